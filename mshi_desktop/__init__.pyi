@@ -1,0 +1,11 @@
+from .algorithms import entropy as entropy
+from .algorithms import mean_shift_filter as mean_shift_filter
+from .algorithms import natural_entropy_distance as natural_entropy_distance
+from .algorithms import ring_add as ring_add
+from .algorithms import ring_subtract as ring_subtract
+from .algorithms import strongly_equivalent as strongly_equivalent
+from .algorithms import weakly_equivalent as weakly_equivalent
+from .api import read_image as read_image
+from .api import segment as segment
+from .core.image import Image as Image
+from .errors import MshiError as MshiError

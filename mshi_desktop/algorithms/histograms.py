@@ -1,0 +1,79 @@
+"""Histograms of valid pixels, and Shannon's entropy."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mshi_desktop.algorithms.jit import kernel
+from mshi_desktop.algorithms.parallel import bands, spread
+from mshi_desktop.arrays import Array, Levels, Mask, checked_pixels, usable_pixels, with_channels
+from mshi_desktop.errors import MshiError
+
+FLOAT_BINS = 256
+
+
+def entropy(array: ArrayLike, valid: ArrayLike | None = None) -> float:
+    """Return Shannon's entropy of an image, in bits a pixel.
+
+    Integers have one bin a level, and floats 256 bins over their range. Several channels give the
+    mean of their entropies. NaN and infinity are left out.
+
+    Args:
+        array: (rows, columns) or (rows, columns, channels), or a plain list of values.
+        valid: bool (rows, columns), the pixels to count.
+
+    >>> entropy([[0, 1], [2, 3]])
+    2.0
+    """
+    pixels = with_channels(checked_pixels(array, rows_optional=True))
+    usable = usable_pixels(pixels, valid)
+    if not usable.any():
+        raise MshiError("array has no valid pixel, so it has no entropy.")
+    if pixels.dtype in (np.uint8, np.uint16):
+        size = np.iinfo(pixels.dtype).max + 1
+        return entropy_of_counts(level_counts(np.require(pixels, np.uint16, "CW"), usable, size))
+    return float(np.mean([entropy_of_counts(_counts(values)) for values in pixels[usable].T]))
+
+
+def _counts(values: Array) -> Array:
+    if values.dtype.kind != "f":
+        return np.unique(values, return_counts=True)[1]
+    # Measured from the least value, a narrow range far from 0 still has room for its bins.
+    return np.histogram(values.astype(float) - values.min(), FLOAT_BINS)[0]
+
+
+def entropy_of_counts(counts: Array) -> float:
+    """Return the entropy in bits of a histogram, or the mean of several along the last axis."""
+    shares = (counts / counts.sum(axis=-1, keepdims=True))[counts > 0]
+    return float(abs(shares * np.log2(shares)).sum()) / (counts.size // counts.shape[-1])
+
+
+def level_counts(levels: Levels, valid: Mask, size: int) -> Array:
+    """Return (channels, size): how many valid pixels have each level."""
+    parts = spread(lambda band: _count(levels[band], None, valid[band], size), bands(valid.shape))
+    return np.sum(parts, axis=0)
+
+
+def difference_counts(after: Levels, before: Levels, valid: Mask, size: int) -> Array:
+    """Return (channels, 2·size): entry `size + d` counts the valid pixels that changed by d."""
+    parts = spread(
+        lambda band: _count(after[band], before[band], valid[band], size), bands(valid.shape)
+    )
+    return np.sum(parts, axis=0)
+
+
+@kernel
+def _count(levels: Levels, less: Levels | None, valid: Mask, size: int) -> Array:
+    rows, columns, channels = levels.shape
+    # Neighbours are often equal. Alternating between tables keeps each from waiting on the last.
+    counts = np.zeros((channels, 2, size if less is None else 2 * size), np.int64)
+    for row in range(rows):
+        for channel in range(channels):
+            for column in range(columns):
+                level = np.intp(levels[row, column, channel])
+                if less is not None:
+                    level += size - less[row, column, channel]
+                counts[channel, column & 1, np.uintp(level)] += valid[row, column]
+    for channel in range(channels):
+        for level in range(counts.shape[2]):
+            counts[channel, 0, level] += counts[channel, 1, level]
+    return counts[:, 0]

@@ -1,0 +1,1 @@
+"""The mean shift filter: exact integer arithmetic, in explicit vectors, on every core."""

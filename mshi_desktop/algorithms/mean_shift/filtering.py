@@ -1,0 +1,81 @@
+"""One pass of the mean shift filter over a whole image."""
+
+import math
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mshi_desktop.algorithms.mean_shift.layout import lay_out
+from mshi_desktop.algorithms.mean_shift.paths import WAVE, filter_tiles
+from mshi_desktop.algorithms.mean_shift.window import state_length
+from mshi_desktop.algorithms.parallel import spread, thread_count
+from mshi_desktop.arrays import Array, Levels, Mask, checked_pixels, usable_pixels, with_channels
+from mshi_desktop.errors import MshiError
+from mshi_desktop.hooks import Tick, no_tick
+
+TILE = 48  # Larger tiles share more of their paths; smaller ones stay in the cache.
+NODES_A_PIXEL = 8
+VECTORS_A_PIECE = 1 << 22  # Work between two chances to cancel: some tens of milliseconds.
+
+
+def mean_shift_filter(
+    array: ArrayLike, spatial_radius: int, range_radius: float, valid: ArrayLike | None = None
+) -> Array:
+    """Move every pixel to the mode that its mean shift path ends at.
+
+    Args:
+        array: uint8 or uint16, (rows, columns) or (rows, columns, channels). Nothing is converted.
+        spatial_radius: how many rows and columns the square window reaches, at least 1.
+        range_radius: the largest Euclidean distance between values in a window, in levels.
+        valid: bool (rows, columns). Other pixels join no window, and keep their value.
+
+    Returns:
+        An array of the same shape and dtype, the same bit for bit on every processor.
+
+    >>> mean_shift_filter(np.array([[10, 12, 14, 200]], np.uint8), 2, 5)
+    array([[ 12,  12,  12, 200]], dtype=uint8)
+    """
+    pixels = checked_pixels(array)
+    if pixels.dtype not in (np.uint8, np.uint16):
+        raise MshiError(
+            f"array must be uint8 or uint16, not {pixels.dtype}; segment() takes any type."
+        )
+    if not (isinstance(spatial_radius, Real) and spatial_radius >= 1 and spatial_radius % 1 == 0):
+        raise MshiError(f"spatial_radius must be a whole number from 1, not {spatial_radius!r}.")
+    if not (isinstance(range_radius, Real) and range_radius > 0):
+        raise MshiError(f"range_radius must be a number above 0, not {range_radius!r}.")
+    levels = np.require(with_channels(pixels), np.uint16, "CW")
+    mask = usable_pixels(pixels, valid)
+    filtered = filter_levels(levels, mask, int(spatial_radius), float(range_radius))
+    return filtered.astype(pixels.dtype, copy=False).reshape(pixels.shape)
+
+
+def filter_levels(
+    levels: Levels, valid: Mask, spatial_radius: int, range_radius: float, tick: Tick = no_tick
+) -> Levels:
+    """Filter working levels, which need no checks."""
+    rows, columns, channels = levels.shape
+    layout = lay_out(levels, valid, spatial_radius, range_radius)
+    out = levels.copy()
+
+    pixels_a_piece = max(1, VECTORS_A_PIECE // (len(layout.offsets) * channels))
+    side = min(TILE, math.isqrt(pixels_a_piece))
+    tiles = _tiles(rows, columns, side)
+
+    def filter_piece(piece: Array) -> None:
+        room = max(side * side * NODES_A_PIXEL, 2 * WAVE)
+        while len(piece):
+            states = np.zeros((room, state_length(channels)), np.int32)
+            piece = piece[filter_tiles(layout, levels, valid, piece, states, out) :]
+            room *= 2
+
+    count = max(1, min(pixels_a_piece // side**2, len(tiles) // (8 * thread_count())))
+    spread(filter_piece, [tiles[i : i + count] for i in range(0, len(tiles), count)], tick)
+    return out
+
+
+def _tiles(rows: int, columns: int, side: int) -> Array:
+    """Return (top, bottom, left, right) of squares that cover the image, in reading order."""
+    top, left = np.mgrid[0:rows:side, 0:columns:side].reshape(2, -1)
+    return np.stack([top, np.minimum(top + side, rows), left, np.minimum(left + side, columns)], 1)

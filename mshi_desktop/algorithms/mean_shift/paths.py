@@ -1,0 +1,140 @@
+"""Follow the path of every pixel in a tile to its mode.
+
+Paths that reach the same state end alike, so each distinct state is a node that is shifted once.
+Nodes are taken in waves rather than path by path: steps that do not depend on each other, and
+that hold no unpredictable branch, overlap in the processor.
+"""
+
+import numpy as np
+from numba.cpython.unsafe.tuple import tuple_setitem
+
+from mshi_desktop.algorithms.jit import inline, kernel
+from mshi_desktop.algorithms.mean_shift.layout import Layout
+from mshi_desktop.algorithms.mean_shift.window import shift
+from mshi_desktop.arrays import Array, Levels, Mask
+
+WAVE = 128  # States shifted at a time: few enough to stay in the first-level cache.
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@kernel
+def filter_tiles(
+    layout: Layout, levels: Levels, valid: Mask, tiles: Array, states: Array, out: Levels
+) -> int:
+    """Filter `tiles`, each (top, bottom, left, right), into `out`, and return how many are done.
+
+    That is fewer than all only when a tile needs more nodes than `states` has room for.
+    """
+    channels = len(layout.channels)
+    successors = np.empty(len(states), np.uint32)
+    for done in range(len(tiles)):
+        top, bottom, left, right = tiles[done]
+        count = np.intp(0)  # A plain 0 would compile `_explore` a second time, for the literal.
+        for row in range(top, bottom):
+            for column in range(left, right):
+                states[count, 0], states[count, 1] = row, column
+                for channel in range(channels):
+                    states[count, 2 + channel] = levels[row, column, channel]
+                count += valid[row, column]
+
+        count = _explore(layout, states, count, successors)
+        if count < 0:
+            return done
+        ends = path_ends(successors[:count], states)
+
+        node = 0
+        for row in range(top, bottom):
+            for column in range(left, right):
+                if valid[row, column]:
+                    for channel in range(channels):
+                        out[row, column, channel] = states[ends[node], 2 + channel]
+                    node += 1
+    return len(tiles)
+
+
+@kernel
+def _explore(layout: Layout, states: Array, count: int, successors: Array) -> int:
+    """Add every state that the first `count` lead to. Return the new count, or -1 if full."""
+    words = (len(layout.channels) + 3) // 2
+    keys = states.view(np.uint64)
+    moved = np.empty((WAVE, keys.shape[1]), np.uint64)
+    # The table keeps one node for each slot. Forgetting one costs a repeated step, never a wrong one.
+    bits = int(np.log2(len(states)))
+    table = np.zeros(1 << bits, np.uint32)
+    for node in range(count):
+        table[_slot(keys, node, words, bits)] = node
+
+    first = 0
+    while first < count:
+        wave = min(WAVE, count - first)
+        if count + wave > len(states):
+            return -1
+        for index in range(wave):
+            node = np.uintp(first + index)
+            row, column = np.uint32(states[node, 0]), states[node, 1]
+            corners = layout.channels
+            for channel in range(len(corners)):
+                corner = layout.channels[channel] + layout.row_corners[row] + column * layout.weave
+                corners = tuple_setitem(corners, channel, corner)
+            stencil = layout.stencils[np.uintp(layout.row_phases[row])]
+            shift(
+                layout.planes,
+                corners,
+                layout.offsets,
+                stencil,
+                layout.beyond,
+                keys[node],
+                moved[index],
+            )
+        for index in range(wave):
+            node, new = np.uintp(first + index), np.uintp(count)
+            slot = _slot(moved, index, words, bits)
+            known = np.uintp(table[slot])
+            known = node if _same(moved, index, keys, node, words) else known
+            found = _same(moved, index, keys, known, words)
+            for word in range(words):
+                keys[new, word] = moved[index, word]
+            successors[node] = table[slot] = known if found else new
+            count += not found
+        first += wave
+    return count
+
+
+@inline
+def _slot(keys: Array, node: int, words: int, bits: int) -> np.uint64:
+    mixed = np.uint64(0)
+    for word in range(words):
+        mixed = (mixed + keys[node, word]) * GOLDEN
+    return mixed >> np.uint64(64 - bits)
+
+
+@inline
+def _same(keys: Array, node: int, other_keys: Array, other: int, words: int) -> bool:
+    different = np.uint64(0)
+    for word in range(words):
+        different |= keys[node, word] ^ other_keys[other, word]
+    return different == 0
+
+
+@kernel
+def path_ends(successors: Array, states: Array) -> Array:
+    """Return the node at which each node's path ends: a mode, or the smallest value on a cycle."""
+    ends = successors.copy()
+    changed = True
+    while changed:  # Each round skips ahead, until every path (and cycle) points at one node.
+        changed = False
+        for node in range(len(ends) - 1, -1, -1):
+            further = ends[ends[np.uintp(node)]]
+            changed |= further != ends[np.uintp(node)]
+            ends[np.uintp(node)] = further
+    for node in range(len(ends)):
+        end = ends[node]
+        other = successors[end]
+        while other != end:
+            for part in range(2, states.shape[1]):
+                if states[other, part] != states[ends[node], part]:
+                    if states[other, part] < states[ends[node], part]:
+                        ends[node] = other
+                    break
+            other = successors[other]
+    return ends

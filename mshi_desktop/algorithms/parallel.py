@@ -1,0 +1,68 @@
+"""Spread serial kernels over the cores, with progress and cancelling between the pieces.
+
+numba's own `parallel=True` is avoided: it aborts when two threads use it at once.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+import numba
+
+from mshi_desktop.hooks import Tick, no_tick
+
+Piece = TypeVar("Piece")
+Answer = TypeVar("Answer")
+
+BAND_PIXELS = 1 << 20
+SMALLEST_BAND_PIXELS = 1 << 15
+
+
+def thread_count() -> int:
+    """Return how many threads work at once: every core, unless NUMBA_NUM_THREADS says fewer."""
+    return int(numba.config.NUMBA_NUM_THREADS)
+
+
+@cache
+def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
+    # The process is part of the key because a forked child inherits no threads.
+    return ThreadPoolExecutor(threads - 1, thread_name_prefix="mshi")
+
+
+def spread(
+    work: Callable[[Piece], Answer], pieces: Sequence[Piece], tick: Tick = no_tick
+) -> list[Answer]:
+    """Return `work(piece)` for each piece, in order. `tick` runs on the calling thread only."""
+    answers: dict[int, Answer] = {}
+    waiting = iter(range(len(pieces)))
+
+    def take_pieces(after_each: Tick) -> None:
+        for index in waiting:
+            answers[index] = work(pieces[index])
+            after_each(len(answers) / len(pieces))
+
+    # The caller works too, so a short job never waits for a busy or sleeping pool.
+    threads = thread_count()
+    helpers = [
+        _pool(threads, os.getpid()).submit(take_pieces, no_tick)
+        for _ in range(min(threads, len(pieces)) - 1)
+    ]
+    try:
+        take_pieces(tick)
+    finally:
+        for _ in waiting:  # Leave the helpers nothing more to take.
+            pass
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return [answers[index] for index in range(len(pieces))]
+
+
+def bands(shape: tuple[int, ...]) -> list[slice]:
+    """Cut an image's rows into bands: one for each thread, or more if they would be large."""
+    rows, columns = shape[:2]
+    pixels = max(SMALLEST_BAND_PIXELS, min(BAND_PIXELS, -(-rows * columns // thread_count())))
+    height = -(-pixels // columns)
+    return [slice(top, min(top + height, rows)) for top in range(0, rows, height)]

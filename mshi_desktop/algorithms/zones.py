@@ -1,0 +1,59 @@
+"""Flat zones: the 4-connected sets of pixels that share one value."""
+
+import numpy as np
+
+from mshi_desktop.algorithms.jit import inline, kernel
+from mshi_desktop.arrays import Array, Labels, Levels, Mask
+
+
+@kernel
+def flat_zones(levels: Levels, valid: Mask) -> Labels:
+    """Number the zones from 1, in the reading order of their first pixels; 0 is not valid."""
+    rows, columns, _ = levels.shape
+    labels = np.zeros((rows, columns), np.int32)
+    parents = np.zeros(rows * columns + 1, np.int32)
+    count = 0
+    for row in range(rows):
+        for column in range(columns):
+            if not valid[row, column]:
+                continue
+            left = above = 0
+            if column and _equal(levels, row, column, row, column - 1):
+                left = labels[row, column - 1]
+            if row and _equal(levels, row, column, row - 1, column):
+                above = labels[row - 1, column]
+            if left and above and left != above:
+                left, above = _root(parents, left), _root(parents, above)
+                parents[max(left, above)] = min(left, above)
+            elif not (left or above):
+                count += 1
+                left = parents[count] = count
+            labels[row, column] = left or above
+
+    zones = 0
+    for label in range(1, count + 1):  # A parent is always older, so it has its number already.
+        if parents[label] == label:
+            zones += 1
+            parents[label] = zones
+        else:
+            parents[label] = parents[parents[label]]
+    for row in range(rows):
+        for column in range(columns):
+            labels[row, column] = parents[labels[row, column]]
+    return labels
+
+
+@inline
+def _equal(levels: Levels, row: int, column: int, other_row: int, other_column: int) -> bool:
+    same = True
+    for channel in range(levels.shape[2]):
+        same &= levels[row, column, channel] == levels[other_row, other_column, channel]
+    return same
+
+
+@inline
+def _root(parents: Array, label: int) -> int:
+    while parents[label] != label:
+        parents[label] = parents[parents[label]]
+        label = parents[label]
+    return label

@@ -1,0 +1,61 @@
+"""The Python API: it turns paths, arrays and names into the package's own types."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mshi_desktop.arrays import checked_pixels
+from mshi_desktop.core.image import Image
+from mshi_desktop.core.result import Result
+from mshi_desktop.core.run import run
+from mshi_desktop.files.reading import read_image
+from mshi_desktop.hooks import Hooks
+from mshi_desktop.methods import DEFAULT_METHOD, recipe_for
+
+__all__ = ["read_image", "segment"]
+
+Source = str | os.PathLike[str] | Image | ArrayLike
+
+
+def segment(
+    source: Source,
+    method: str = DEFAULT_METHOD,
+    *,
+    progress: Callable[[str, float], None] | None = None,
+    cancel: Callable[[], bool] | None = None,
+    **settings: Any,
+) -> Result:
+    """Segment an image, and return every step and the regions.
+
+    Args:
+        source: a path, an `Image`, or an array of (rows, columns) or (rows, columns, channels).
+            Three channels are taken for colour.
+        method: the name of a method.
+        progress: called often, with the name of the stage and the share of it that is done.
+        cancel: asked as often. Once it answers True, the steps so far are returned.
+        settings: any of the method's settings, such as `spatial_radius=8`.
+
+    Raises:
+        MshiError: for an unreadable file, an unusable array or a bad setting.
+
+    >>> halves = np.repeat([[10] * 8 + [200] * 8], 16, axis=0).astype(np.uint8)
+    >>> result = segment(halves)
+    >>> int(result.labels.max()), result.steps[-1].entropy
+    (2, 1.0)
+    """
+    recipe = recipe_for(method, **settings)
+    return run(as_image(source), recipe, Hooks(progress, cancel))
+
+
+def as_image(source: Source) -> Image:
+    """Read a path, or wrap a copy of an array, so that the caller may go on using theirs."""
+    if isinstance(source, Image):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read_image(source)
+    pixels = checked_pixels(source).copy()
+    masked = np.atleast_3d(np.ma.getmaskarray(source)) if np.ma.isMaskedArray(source) else None
+    return Image.from_array(pixels, None if masked is None else ~masked.any(axis=2))

@@ -1,0 +1,1 @@
+"""The values that every layer shares, and the loop that runs a method."""

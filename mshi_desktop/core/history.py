@@ -1,0 +1,105 @@
+"""The steps computed so far along one course, within a budget of memory."""
+
+import math
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import imagecodecs
+import numpy as np
+
+from mshi_desktop import algorithms
+from mshi_desktop.arrays import Array, Levels
+from mshi_desktop.core.method import ENTROPY, Method, State
+from mshi_desktop.core.working import Working
+from mshi_desktop.hooks import Tick, no_tick
+
+BUDGET_BYTES = 256 << 20
+PREVIEW_PIXELS = 1 << 20
+
+
+@dataclass(frozen=True)
+class Record:
+    """What is kept of every step, however many there are."""
+
+    quantities: Mapping[str, float]
+    counts: Array
+    memory: Any
+
+
+class History:
+    """Every step's record, and as many of their pictures as the budget allows.
+
+    A picture that is dropped leaves a small preview, and is computed again when asked for.
+    One thread may extend a history while others read it.
+    """
+
+    def __init__(self, working: Working, method: Method) -> None:
+        self.working = working
+        self.records: list[Record] = []
+        self.preview_stride = math.ceil(math.sqrt(working.image.valid.size / PREVIEW_PIXELS))
+        self._method = method
+        self._pictures: dict[int, Levels] = {}
+        self._previews: dict[int, bytes] = {}
+        self._lock = threading.Lock()
+        self._add(0, State(working.levels))
+
+    def extend(self, tick: Tick) -> None:
+        """Compute one more step."""
+        index = len(self.records)
+        self._add(index, self._method.advance(self.working, self.state(index - 1, tick), tick))
+
+    def state(self, index: int, tick: Tick = no_tick) -> State:
+        """Return a step's state, computing it again from the nearest kept step if need be."""
+        with self._lock:
+            start = max(kept for kept in self._pictures if kept <= index)
+            levels = self._pictures[start]
+        for step in range(start, index):
+            levels = self._method.advance(self.working, self._state(step, levels), tick).levels
+            self._keep(step + 1, levels)
+        return self._state(index, levels)
+
+    def at_hand(self, index: int) -> tuple[Levels, int]:
+        """Return at once a step's picture or its preview, and the stride of what is returned."""
+        with self._lock:
+            if index in self._pictures:
+                return self._pictures[index], 1
+            packed = self._previews[index]
+        stride = self.preview_stride
+        shape = self.working.levels[::stride, ::stride].shape
+        unpacked = bytearray(imagecodecs.zstd_decode(packed))
+        return np.frombuffer(unpacked, np.uint16).reshape(shape), stride
+
+    def _state(self, index: int, levels: Levels) -> State:
+        return State(levels, self.records[index].memory, self.records[index].quantities)
+
+    def _add(self, index: int, state: State) -> None:
+        counts = state.counts
+        if counts is None:
+            counts = self.working.counts(state.levels)
+        quantities = {ENTROPY.key: algorithms.entropy_of_counts(counts), **state.quantities}
+        with self._lock:
+            if index == len(self.records):  # Another run on this history may have been quicker.
+                self.records.append(Record(quantities, counts, state.memory))
+                self._pictures[index] = state.levels
+        self._keep(index, state.levels)
+
+    def _keep(self, index: int, levels: Levels) -> None:
+        """Keep this picture, and drop those that are cheapest to compute again."""
+        with self._lock:
+            self._pictures[index] = levels
+            while (len(self._pictures) - 1) * levels.nbytes > BUDGET_BYTES:
+                kept = sorted(self._pictures)
+                gaps = {
+                    step: after - before
+                    for before, step, after in zip(kept, kept[1:], kept[2:], strict=False)
+                    if step != index
+                }
+                if not gaps:  # The input, the newest step and this one always stay.
+                    return
+                dropped = min(gaps, key=gaps.__getitem__)
+                picture, stride = self._pictures.pop(dropped), self.preview_stride
+                if dropped not in self._previews:
+                    small = np.ascontiguousarray(picture[::stride, ::stride])
+                    self._previews[dropped] = bytes(imagecodecs.zstd_encode(small, level=1))

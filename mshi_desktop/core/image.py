@@ -1,0 +1,87 @@
+"""One plane of an image, as its file holds it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mshi_desktop.arrays import Array, Mask, checked_pixels, usable_pixels, with_channels
+from mshi_desktop.errors import MshiError
+
+Kind = Literal["grey", "colour", "channels"]
+
+
+@dataclass(frozen=True)
+class PixelSize:
+    """The width and height of one pixel."""
+
+    x: float
+    y: float
+    unit: str
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """Pixels, and what is known about them. Build one with `from_array` or `read_image`."""
+
+    pixels: Array
+    """(rows, columns) or (rows, columns, channels), in the file's own values, without alpha."""
+    valid: Mask
+    """False where the file has no value: transparent, nodata, NaN or infinite."""
+    kind: Kind
+    """Only "colour" is taken for sRGB. A microscope's three "channels" are not."""
+    channel_names: tuple[str, ...]
+    name: str = "array"
+    path: Path | None = None
+    pixel_size: PixelSize | None = None
+    plane: int = 0
+    planes: int = 1
+
+    @classmethod
+    def from_array(
+        cls,
+        array: ArrayLike,
+        valid: ArrayLike | None = None,
+        kind: Kind | None = None,
+        channel_names: tuple[str, ...] | None = None,
+        **facts: Any,
+    ) -> Self:
+        """Check an array and wrap it, without copying. Three channels are colour unless told.
+
+        `facts` are the remaining fields, such as `name` and `pixel_size`.
+        """
+        name = facts.get("name", "array")
+        pixels = checked_pixels(array, name)
+        if pixels.dtype in (np.bool_, np.float16):  # Neither can hold a mean of its own values.
+            pixels = pixels.astype(np.uint8 if pixels.dtype == np.bool_ else np.float32)
+        channels = with_channels(pixels).shape[2]
+        if channels == 1:
+            pixels, kind = pixels.reshape(pixels.shape[:2]), "grey"
+        kind = kind or ("colour" if channels == 3 else "channels")
+        if channels > 1 and kind != "channels" and (kind, channels) != ("colour", 3):
+            raise MshiError(f"{name} has {channels} channels, so its kind cannot be {kind!r}.")
+        usable = usable_pixels(pixels, valid)
+        if not usable.any():
+            raise MshiError(f"{name} has no valid pixel: all are transparent, nodata or NaN.")
+        names = channel_names or _plain_names(kind, channels)
+        if len(names) != channels:
+            raise MshiError(f"{name} has {channels} channels but {len(names)} channel names.")
+        return cls(np.ascontiguousarray(pixels), usable, kind, tuple(names), **facts)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns."""
+        return self.pixels.shape[0], self.pixels.shape[1]
+
+    @property
+    def stem(self) -> str:
+        """What the names of exported files start with."""
+        return self.path.stem if self.path else self.name
+
+
+def _plain_names(kind: Kind, channels: int) -> tuple[str, ...]:
+    if kind == "channels":
+        return tuple(f"channel {number}" for number in range(1, channels + 1))
+    return ("grey",) if kind == "grey" else ("red", "green", "blue")

@@ -1,0 +1,105 @@
+"""What a method must provide. Nothing outside `methods/` asks which one ran."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Self
+
+from mshi_desktop import algorithms
+from mshi_desktop.arrays import Array, Labels, Levels
+from mshi_desktop.core.settings import Settings
+from mshi_desktop.core.spaces import Space
+from mshi_desktop.core.working import Working
+from mshi_desktop.hooks import Tick
+
+STOPPING = "Stopping"
+"""The group of the settings that decide where a run ends, but not what its steps are."""
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A number that a method records at its steps."""
+
+    key: str
+    title: str
+    unit: str
+
+
+ENTROPY = Quantity("entropy", "Image entropy", "bits")
+"""The run loop records this one, whatever the method."""
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """The quantity that a run watches, and the setting that holds its threshold."""
+
+    quantity: Quantity
+    threshold: float
+    setting: str
+
+
+@dataclass(frozen=True)
+class Ending:
+    """Why a run ended."""
+
+    reason: Literal["converged", "limit", "cancelled"]
+    message: str
+
+
+@dataclass(frozen=True)
+class State:
+    """A method's whole state after a step: enough to compute the next one."""
+
+    levels: Levels
+    """The step's picture."""
+    memory: Any = None
+    """Whatever else the next step needs. It is kept for every step, so it must be small."""
+    quantities: Mapping[str, float] = field(default_factory=dict)
+    counts: Array | None = None
+    """The picture's histogram, if the method has counted it anyway."""
+
+
+class Method(Settings):
+    """A method's parameters, and how it gets from one step to the next. It is deterministic."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    step_words: ClassVar[tuple[str, str]] = ("step", "steps")
+    quantities: ClassVar[tuple[Quantity, ...]] = ()
+
+    def resolved(self, space: Space) -> Self:
+        """Return a copy whose automatic values are chosen for this image."""
+        return self
+
+    def grid_step(self) -> float:
+        """Return the coarsest working level that this method can accept, in the space's unit."""
+        return 0.0
+
+    @abstractmethod
+    def advance(self, working: Working, state: State, tick: Tick) -> State:
+        """Compute the next step. `state.quantities` include the entropy."""
+
+    @abstractmethod
+    def ending(self, history: Sequence[Mapping[str, float]]) -> Ending | None:
+        """Tell from the quantities alone, the input's first, whether the last step ends the run."""
+
+    def gauge(self) -> Gauge | None:
+        """Return the threshold that `ending` tests, if there is one to draw and drag."""
+        return None
+
+    def zones(self, working: Working, state: State) -> Labels:
+        """Return the connected zones that regions are built from."""
+        return algorithms.flat_zones(state.levels, working.image.valid)
+
+    def classes(self, working: Working, state: State) -> Labels | None:
+        """Return each pixel's class from 1, darkest first, if this method sorts values."""
+        return None
+
+    def course(self) -> tuple[Any, ...]:
+        """Return what decides the steps. Runs of one course share them, wherever they stop."""
+        names = [option.name for option in self.options() if option.look.group != STOPPING]
+        return (self.name, *(getattr(self, name) for name in names))
+
+    def counted(self, steps: int) -> str:
+        """Return "1 pass" or "6 passes", in this method's words."""
+        return f"{steps} {self.step_words[steps != 1]}"
