@@ -1,6 +1,7 @@
 from .algorithms import entropy as entropy
 from .algorithms import mean_shift_filter as mean_shift_filter
 from .algorithms import natural_entropy_distance as natural_entropy_distance
+from .algorithms import region_graph as region_graph
 from .algorithms import ring_add as ring_add
 from .algorithms import ring_subtract as ring_subtract
 from .algorithms import strongly_equivalent as strongly_equivalent

@@ -9,6 +9,11 @@ from .mean_shift.filtering import filter_levels as filter_levels
 from .mean_shift.filtering import mean_shift_filter as mean_shift_filter
 from .parallel import bands as bands
 from .parallel import spread as spread
+from .regions.base import absorb_small_zones as absorb_small_zones
+from .regions.graph import RegionGraph as RegionGraph
+from .regions.graph import region_graph as region_graph
+from .regions.tree import cut_tree as cut_tree
+from .regions.tree import merge_tree as merge_tree
 from .ring import fold_absolute as fold_absolute
 from .ring import fold_ring as fold_ring
 from .ring import natural_entropy_distance as natural_entropy_distance

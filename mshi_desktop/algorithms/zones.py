@@ -23,24 +23,35 @@ def flat_zones(levels: Levels, valid: Mask) -> Labels:
             if row and _equal(levels, row, column, row - 1, column):
                 above = labels[row - 1, column]
             if left and above and left != above:
-                left, above = _root(parents, left), _root(parents, above)
-                parents[max(left, above)] = min(left, above)
+                join_sets(parents, left, above)
             elif not (left or above):
                 count += 1
                 left = parents[count] = count
             labels[row, column] = left or above
 
-    zones = 0
-    for label in range(1, count + 1):  # A parent is always older, so it has its number already.
-        if parents[label] == label:
-            zones += 1
-            parents[label] = zones
-        else:
-            parents[label] = parents[parents[label]]
+    number_sets(parents[: count + 1])
     for row in range(rows):
         for column in range(columns):
             labels[row, column] = parents[labels[row, column]]
     return labels
+
+
+@inline
+def join_sets(parents: Array, label: int, other: int) -> None:
+    """Unite the sets of two labels. The smallest label of a set is its root."""
+    root, other_root = _root(parents, label), _root(parents, other)
+    parents[max(root, other_root)] = min(root, other_root)
+
+
+@kernel
+def number_sets(parents: Array) -> int:
+    """Replace each label's parent by the number of its set, from 1, and return their count."""
+    count = 0
+    for label in range(1, len(parents)):  # A parent is smaller, so it has its number already.
+        is_root = parents[label] == label
+        count += is_root
+        parents[label] = count if is_root else parents[parents[label]]
+    return count
 
 
 @inline
@@ -53,7 +64,8 @@ def _equal(levels: Levels, row: int, column: int, other_row: int, other_column: 
 
 @inline
 def _root(parents: Array, label: int) -> int:
-    while parents[label] != label:
-        parents[label] = parents[parents[label]]
-        label = parents[label]
-    return label
+    node = label
+    while parents[node] != node:
+        parents[node] = parents[parents[node]]
+        node = parents[node]
+    return node
