@@ -20,6 +20,20 @@ class PixelSize:
     x: float
     y: float
     unit: str
+    """Such as "um", "mm" or "m". A map's may be "degree", which never becomes an area."""
+
+
+@dataclass(frozen=True)
+class Georeference:
+    """Where an image lies on a map."""
+
+    transform: tuple[float, ...] | None
+    """(a, b, c, d, e, f): x = a·column + b·row + c and y = d·column + e·row + f, with (0, 0) at
+    the first pixel's top left corner. None where the file has only control points."""
+    epsg: int | None
+    """The code of the coordinate system, unless the file defines its own."""
+    tags: tuple[tuple[int, int, int, Any], ...]
+    """The file's GeoTIFF tags as (code, type, count, value), for an export to carry over."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +52,9 @@ class Image:
     pixel_size: PixelSize | None = None
     plane: int = 0
     planes: int = 1
+    inverted: bool = False
+    """Whether low values are shown white, as in a radiograph. Only the display heeds it."""
+    georeference: Georeference | None = None
 
     @classmethod
     def from_array(

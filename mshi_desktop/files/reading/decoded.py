@@ -1,0 +1,81 @@
+"""What a format's reader hands back, and the last steps that all formats share."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from mshi_desktop.arrays import Array, Mask, with_channels
+from mshi_desktop.core.image import Georeference, Image, Kind, PixelSize
+from mshi_desktop.errors import MshiError
+
+# For each EXIF or TIFF orientation: whether rows become columns, and then the step along each.
+TURNS = {
+    2: (False, 1, -1),
+    3: (False, -1, -1),
+    4: (False, -1, 1),
+    5: (True, 1, 1),
+    6: (True, 1, -1),
+    7: (True, -1, -1),
+    8: (True, -1, 1),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    """One plane, which may still lie on its side. The other fields are those of `Image`."""
+
+    pixels: Array
+    valid: Mask | None = None
+    planes: int = 1
+    orientation: int = 1
+    kind: Kind | None = None
+    channel_names: tuple[str, ...] | None = None
+    pixel_size: PixelSize | None = None
+    inverted: bool = False
+    georeference: Georeference | None = None
+
+    def image(self, path: Path, plane: int) -> Image:
+        fields = dict(vars(self._upright()))
+        del fields["orientation"]
+        pixels = np.require(fields.pop("pixels"), requirements="W")
+        try:
+            return Image.from_array(pixels, name=path.name, path=path, plane=plane, **fields)
+        except MshiError as error:
+            other = "plane" if self.planes > 1 else "file"
+            raise MshiError(f"{str(error).removesuffix('.')}; choose another {other}.") from None
+
+    def _upright(self) -> "Decoded":
+        if self.orientation not in TURNS:
+            return self
+        turn, size = TURNS[self.orientation], self.pixel_size
+        return replace(
+            self,
+            pixels=_turned(self.pixels, *turn),
+            valid=None if self.valid is None else _turned(self.valid, *turn),
+            pixel_size=replace(size, x=size.y, y=size.x) if size and turn[0] else size,
+        )
+
+
+def _turned(array: Array, swap: bool, down: int, across: int) -> Array:
+    source = (array.swapaxes(0, 1) if swap else array)[::down, ::across]
+    turned = np.empty(source.shape, source.dtype)
+    copy_channels(source, turned)
+    return turned
+
+
+def copy_channels(source: Array, target: Array) -> None:
+    """Copy channel by channel, in bands that stay in the cache.
+
+    Left to itself numpy loops over each pixel's few channels, which takes longer than decoding.
+    """
+    source, target = with_channels(source), with_channels(target)
+    for top in range(0, len(source), 32):
+        for channel in range(source.shape[2]):
+            target[top : top + 32, :, channel] = source[top : top + 32, :, channel]
+
+
+def calibration(x: float, y: float, unit: str) -> PixelSize | None:
+    """Return a pixel size, unless the file's numbers are placeholders."""
+    known = all(0 < side < np.inf for side in (x, y))
+    return PixelSize(float(x), float(y), unit) if known else None

@@ -1,0 +1,103 @@
+"""A TIFF's place on the map, and what GDAL adds: band names, nodata and masks."""
+
+import math
+from html import unescape
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+from tifffile import TiffPage
+
+from mshi_desktop.arrays import Array, Mask
+from mshi_desktop.core.image import Georeference, PixelSize
+from mshi_desktop.files.reading.decoded import calibration
+
+SCALE, TIE_POINTS, MATRIX = 33550, 33922, 34264
+PLACING_TAGS = (SCALE, TIE_POINTS, MATRIX, 34735, 34736, 34737)
+GDAL_METADATA, GDAL_NODATA = 42112, 42113
+
+PROJECTED, GEOGRAPHIC = 1, 2
+PIXEL_IS_POINT = 2
+USER_DEFINED = 32767
+METRE, DEGREE = 9001, 9102
+UNITS = {METRE: "m", 9002: "ft", 9003: "US survey ft", 9036: "km", DEGREE: "degree", 9122: "degree"}
+
+
+def georeference(page: TiffPage) -> Georeference | None:
+    if TIE_POINTS not in page.tags and MATRIX not in page.tags:
+        return None
+    keys = _keys(page)
+    geographic = keys.get("GTModelTypeGeoKey") == GEOGRAPHIC
+    code = int(keys.get("GeographicTypeGeoKey" if geographic else "ProjectedCSTypeGeoKey", 0))
+    tags = (page.tags[code] for code in PLACING_TAGS if code in page.tags)
+    return Georeference(
+        _transform(page),
+        code if 0 < code < USER_DEFINED else None,
+        tuple((tag.code, int(tag.dtype), tag.count, tag.value) for tag in tags),
+    )
+
+
+def pixel_size(page: TiffPage) -> PixelSize | None:
+    keys = _keys(page)
+    model, unit = keys.get("GTModelTypeGeoKey"), None
+    if model == GEOGRAPHIC:
+        unit = UNITS.get(keys.get("GeogAngularUnitsGeoKey", DEGREE))
+    elif model == PROJECTED or "ProjectedCSTypeGeoKey" in keys:
+        unit = UNITS.get(keys.get("ProjLinearUnitsGeoKey", METRE))
+    if not unit or not (transform := _transform(page)):
+        return None
+    a, b, _, d, e, _ = transform
+    return calibration(math.hypot(a, d), math.hypot(b, e), unit)
+
+
+def band_names(page: TiffPage, count: int) -> tuple[str, ...]:
+    """Return each band's description, or else its colour, or else nothing."""
+    root = ElementTree.fromstring(page.tags.valueof(GDAL_METADATA) or "<none/>")
+    texts = {(item.get("role"), item.get("sample")): item.text or "" for item in root}
+    return tuple(
+        unescape(texts.get(("description", band), ""))  # GDAL escapes its texts twice.
+        or texts.get(("colorinterp", band), "").lower()
+        for band in map(str, range(count))
+    )
+
+
+def has_data(samples: Array, page: TiffPage, is_colour: bool) -> Mask | None:
+    """Return where the samples are not the file's nodata value, if it has one."""
+    # tifffile's own `nodata` is 0 where there is none, or none that the samples' type can hold.
+    nodata = float(page.tags.valueof(GDAL_NODATA, "").replace(",", ".").strip() or "nan")
+    if math.isnan(nodata):
+        return None
+    value = int(nodata) if nodata.is_integer() and samples.dtype.kind in "iu" else nodata
+    with np.errstate(over="ignore"):
+        bands = [band != value for band in np.moveaxis(samples, 2, 0)]
+    # One band can truly be black or saturated, but a lone -9999 would spoil every measurement.
+    return (np.any if is_colour or nodata in (0, 255) else np.all)(bands, axis=0)
+
+
+def mask(page: TiffPage) -> Mask | None:
+    """Return the mask that follows a page, which stands in for nodata in lossy files."""
+    pages, following = page.parent.pages, page.index + 1
+    if not page.is_geotiff or following >= len(pages):
+        return None
+    other = pages.get(following).aspage()
+    fits = other.is_mask and other.shape == (page.imagelength, page.imagewidth)
+    return other.asarray() != 0 if fits else None
+
+
+def _keys(page: TiffPage) -> dict[str, Any]:
+    return page.geotiff_tags or {}
+
+
+def _transform(page: TiffPage) -> tuple[float, ...] | None:
+    tags = page.tags
+    if SCALE in tags and TIE_POINTS in tags:
+        column, row, _, x, y = tags[TIE_POINTS].value[:5]
+        width, height = tags[SCALE].value[:2]
+        a, b, c, d, e, f = width, 0.0, x - column * width, 0.0, -height, y + row * height
+    elif MATRIX in tags:
+        a, b, _, c, d, e, _, f = tags[MATRIX].value[:8]
+    else:
+        return None
+    if _keys(page).get("GTRasterTypeGeoKey") == PIXEL_IS_POINT:  # The file places pixels' centres.
+        c, f = c - (a + b) / 2, f - (d + e) / 2
+    return a, b, c, d, e, f

@@ -1,0 +1,155 @@
+"""Which pages of a TIFF file make up a plane."""
+
+import math
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+from tifffile import TiffFile, TiffFrame, TiffPage, TiffPageSeries
+
+from mshi_desktop.arrays import Array
+from mshi_desktop.files.reading.decoded import copy_channels
+from mshi_desktop.files.reading.refusals import (
+    SAVE_PLAINLY,
+    Refusal,
+    check_plane,
+    check_size,
+    cut_short,
+)
+
+IN_PLANE = "YXCS"
+"""Rows, columns, channels, and the samples of a pixel. Every other axis counts planes."""
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A plane that has been found but not yet read."""
+
+    file: TiffFile
+    series: TiffPageSeries
+    series_number: int
+    number: int
+    """Within the series."""
+    planes: int
+    """In the whole file."""
+
+    @property
+    def page(self) -> TiffPage:
+        """The page whose tags describe the plane."""
+        return self.series.keyframe
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The lengths of the `IN_PLANE` axes."""
+        sizes = dict(zip(self.series.axes, self.series.shape, strict=True))
+        return tuple(sizes.get(axis, 1) for axis in IN_PLANE)
+
+    @property
+    def page_numbers(self) -> Array:
+        """The pages of the series that hold the plane, such as one for each channel."""
+        outer = self.series.shape[: self._outer_axes]
+        return np.asarray(np.arange(math.prod(outer)).reshape(outer)[self._index[: len(outer)]])
+
+    def read(self) -> Array:
+        """Return the samples: (rows, columns, channels)."""
+        numbers, outer = self.page_numbers, self._outer_axes
+        pages = self._read_pages(numbers.ravel().tolist())
+        pages = pages.reshape(numbers.shape + self.series.shape[outer:])
+        samples = pages[(..., *self._index[outer:])]
+        axes = [axis for axis in self.series.axes if axis in IN_PLANE]
+        samples = samples.transpose([axes.index(axis) for axis in IN_PLANE if axis in axes])
+        samples = samples.reshape(*self.shape[:2], -1)
+        if samples.flags.c_contiguous:
+            return samples
+        interleaved = np.empty(samples.shape, samples.dtype)
+        copy_channels(samples, interleaved)
+        return interleaved
+
+    @property
+    def _index(self) -> tuple[int | slice, ...]:
+        """Where the plane lies in the array of the whole series."""
+        places = iter(np.unravel_index(self.number, _stack_shape(self.series)))
+        return tuple(slice(None) if a in IN_PLANE else int(next(places)) for a in self.series.axes)
+
+    @property
+    def _outer_axes(self) -> int:
+        """How many of the leading axes run over pages, and not within one."""
+        shape = self.series.shape
+        return next(n for n in range(len(shape)) if math.prod(shape[n:]) == self.page.size)
+
+    def _read_pages(self, numbers: list[int]) -> Array:
+        if self.series.is_truncated:  # As ImageJ saves past 4 GB: one page, then bare planes.
+            dtype, start = self.page.dtype, self.page.dataoffsets[0]
+            assert dtype is not None
+            read, stored = self.file.filehandle.read_array, self.file.byteorder + dtype.char
+            offsets = (start + number * self.page.nbytes for number in numbers)
+            return np.stack([read(stored, self.page.size, offset) for offset in offsets])
+        for number in numbers:
+            _check_present(self.series[number])
+        return self.file.asarray(key=numbers, series=self.series)
+
+
+def find_plane(file: TiffFile, plane: int) -> Plane:
+    """Find a plane that is within the size limit. Planes count through every series in turn."""
+    _check_whole(file)
+    if file.pages.first.is_dng or (file.pages.first.is_reduced and file.pages.first.subifds):
+        raise Refusal("is a camera's raw file", f"develop it and {SAVE_PLAINLY}")
+    plain = file.series[0].kind in ("generic", "uniform")
+    found = _among_pages(file, plane) if plain else _among_series(file, plane)
+    check_size(*found.shape)
+    return found
+
+
+def _among_pages(file: TiffFile, plane: int) -> Plane:
+    """Take pages singly: tifffile's series would reorder them, and share one's palette."""
+    numbers = list(range(len(file.pages)))
+    if file.series[0].kind == "generic":
+        numbers = [n for n in numbers if n == 0 or not _is_accessory(file.pages.get(n).aspage())]
+    check_plane(plane, len(numbers))
+    page = file.pages.get(numbers[plane]).aspage()
+    series = TiffPageSeries([page], page.shape, page.dtype, page.axes, parent=file)
+    return Plane(file, series, 0, 0, len(numbers))
+
+
+def _among_series(file: TiffFile, plane: int) -> Plane:
+    counts = [
+        0 if number and _is_accessory(series.keyframe) else math.prod(_stack_shape(series))
+        for number, series in enumerate(file.series)
+    ]
+    check_plane(plane, sum(counts))
+    number = int(np.searchsorted(np.cumsum(counts), plane, side="right"))
+    return Plane(file, file.series[number], number, plane - sum(counts[:number]), sum(counts))
+
+
+def _stack_shape(series: TiffPageSeries) -> list[int]:
+    axes = zip(series.axes, series.shape, strict=True)
+    return [size for axis, size in axes if axis not in IN_PLANE] or [1]
+
+
+def _is_accessory(page: TiffPage) -> bool:
+    """Whether a page is a thumbnail, an overview or a mask."""
+    return page.is_reduced or page.is_mask
+
+
+def _check_whole(file: TiffFile) -> None:
+    """Refuse a stack that has lost its end: tifffile only logs it, and offers what is left."""
+    handle, layout = file.filehandle, file.tiff
+    last_link = file.pages.next_page_offset
+    if not file.pages or not last_link or (file.is_imagej and file.series[0].kind == "generic"):
+        raise cut_short()
+    handle.seek(last_link)
+    (following,) = struct.unpack(layout.offsetformat, handle.read(layout.offsetsize))
+    if following >= handle.size:
+        raise cut_short()
+
+
+def _check_present(page: TiffPage | TiffFrame | None) -> None:
+    """Refuse what tifffile or a codec would fill with black or grey."""
+    if page is None:
+        raise Refusal(
+            "lacks some of the planes that it lists",
+            "put any other files of its set beside it, or choose another plane",
+        )
+    ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))
+    if not page.is_contiguous and max(ends) > page.parent.filehandle.size:
+        raise cut_short()
