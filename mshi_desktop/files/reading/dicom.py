@@ -13,7 +13,7 @@ from mshi_desktop.files.reading.decoded import Decoded, calibration
 from mshi_desktop.files.reading.refusals import SAVE_PLAINLY, Refusal, check_plane, check_size
 
 PLUGIN = "imagecodecs"
-for _syntax in dicom_codecs.CODECS:
+for _syntax in dicom_codecs.SYNTAXES:
     get_decoder(_syntax).add_plugin(PLUGIN, (dicom_codecs.__name__, "decode"))
 
 
@@ -38,7 +38,7 @@ def _frame(path: Path, header: Dataset, plane: int) -> Array:
     if syntax in uid.MPEGTransferSyntaxes:
         raise Refusal("holds a video", f"take a frame from it and {SAVE_PLAINLY}")
     if syntax and syntax != uid.DeflatedExplicitVRLittleEndian:
-        plugin = PLUGIN if syntax in dicom_codecs.CODECS else ""
+        plugin = PLUGIN if syntax in dicom_codecs.SYNTAXES else ""
         return pixel_array(path, index=plane, decoding_plugin=plugin)
     # pydicom cannot seek to one frame of a deflated file, or of an old one that names no syntax.
     whole = dcmread(path, force=True)

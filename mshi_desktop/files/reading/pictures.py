@@ -58,8 +58,10 @@ def read_png(path: Path, plane: int) -> Decoded:
 def read_avif(path: Path, plane: int) -> Decoded:
     data = path.read_bytes()
     header = _header(data, "AVIF", plane)
-    pixels, valid = colours.without_alpha(imagecodecs.avif_decode(data, index=plane))
-    return Decoded(pixels, valid, _frames(header), header.getexif().get(Exif.Orientation, 1))
+    if _frames(header) > 1:  # Asked for one frame, imagecodecs 2026.3 corrupts memory.
+        return read_frame(path, plane)
+    pixels, valid = colours.without_alpha(imagecodecs.avif_decode(data))
+    return Decoded(pixels, valid, orientation=header.getexif().get(Exif.Orientation, 1))
 
 
 def read_heic(path: Path, plane: int) -> Decoded:
