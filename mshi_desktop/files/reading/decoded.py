@@ -9,6 +9,9 @@ from mshi_desktop.arrays import Array, Mask, with_channels
 from mshi_desktop.core.image import Georeference, Image, Kind, PixelSize
 from mshi_desktop.errors import MshiError
 
+FEW_CHANNELS = 16
+"""An unnamed last axis of up to this length is likelier channels than columns."""
+
 # For each EXIF or TIFF orientation: whether rows become columns, and then the step along each.
 TURNS = {
     2: (False, 1, -1),

@@ -24,7 +24,7 @@ def read(path: Path, plane: int) -> Decoded:
     planes = int(header.get("NumberOfFrames") or 1)
     check_size(header.Rows, header.Columns, header.SamplesPerPixel)
     check_plane(plane, planes)
-    pixels, meaning = _frame(path, header, plane), header.PhotometricInterpretation
+    pixels, meaning = _frame(path, header, plane, planes), header.PhotometricInterpretation
     if meaning == "PALETTE COLOR":
         pixels = colours.grey_if_neutral(apply_color_lut(pixels, header)[..., :3])
     elif pixels.ndim == 2:
@@ -33,17 +33,17 @@ def read(path: Path, plane: int) -> Decoded:
     return Decoded(pixels, planes=planes, pixel_size=size, inverted=meaning == "MONOCHROME1")
 
 
-def _frame(path: Path, header: Dataset, plane: int) -> Array:
+def _frame(path: Path, header: Dataset, plane: int, planes: int) -> Array:
     syntax = header.file_meta.get("TransferSyntaxUID")
     if syntax in uid.MPEGTransferSyntaxes:
         raise Refusal("holds a video", f"take a frame from it and {SAVE_PLAINLY}")
-    if syntax and syntax != uid.DeflatedExplicitVRLittleEndian:
-        plugin = PLUGIN if syntax in dicom_codecs.SYNTAXES else ""
-        return pixel_array(path, index=plane, decoding_plugin=plugin)
-    # pydicom cannot seek to one frame of a deflated file, or of an old one that names no syntax.
+    plugin = PLUGIN if syntax in dicom_codecs.SYNTAXES else ""
+    if planes > 1 and syntax not in (None, uid.DeflatedExplicitVRLittleEndian):
+        return pixel_array(path, index=plane, decoding_plugin=plugin)  # It seeks to the frame.
+    # Reading the whole file copes with more: deflation, and a syntax that is missing or untrue.
     whole = dcmread(path, force=True)
-    whole.file_meta.TransferSyntaxUID = uid.ExplicitVRLittleEndian
-    return pixel_array(whole, index=plane)
+    whole.file_meta.TransferSyntaxUID = syntax or uid.ImplicitVRLittleEndian
+    return pixel_array(whole, index=plane, decoding_plugin=plugin)
 
 
 def _group(header: Dataset, plane: int, name: str) -> Dataset:

@@ -7,10 +7,8 @@ import netpbmfile
 import numpy as np
 
 from mshi_desktop.files.reading import colours
-from mshi_desktop.files.reading.decoded import Decoded
+from mshi_desktop.files.reading.decoded import FEW_CHANNELS, Decoded
 from mshi_desktop.files.reading.refusals import Refusal, check_plane, check_size
-
-FEW_CHANNELS = 16
 
 
 def read_pnm(path: Path, plane: int) -> Decoded:

@@ -10,6 +10,8 @@ from mshi_desktop.files.reading.decoded import calibration
 from mshi_desktop.files.reading.tiff_planes import Plane
 
 MICROMETRES = re.compile(r"[uµμ]m|microns?|micromet(er|re)s?", re.IGNORECASE)
+# Bio-Formats labels a slice with its place in the stack, such as "c:1/4 t:75/132 - cells.nd2".
+POSITION = re.compile(r"[czt]:\d+/\d+")
 # ImageJ passes a photograph's print resolution on as a size in inches.
 NOT_CALIBRATED = ("", "pixel", "pixels", "inch", "inches", "reference frame")
 
@@ -29,7 +31,8 @@ def channel_names(plane: Plane) -> tuple[str, ...]:
     if not isinstance(labels, list):
         return ()
     numbers = [number for number in plane.page_numbers.flat if number < len(labels)]
-    return tuple(labels[number].partition("\n")[0].strip() for number in numbers)
+    names = (labels[number].partition("\n")[0].strip() for number in numbers)
+    return tuple(name for name in names if not POSITION.match(name))
 
 
 def pixel_size(plane: Plane) -> PixelSize | None:

@@ -1,5 +1,6 @@
 """The formats of cameras and the web: grey or RGB, perhaps with alpha and an orientation."""
 
+import struct
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from PIL.ExifTags import Base as Exif
 
 from mshi_desktop.files.reading import colours
 from mshi_desktop.files.reading.decoded import Decoded
-from mshi_desktop.files.reading.refusals import Refusal, check_plane, check_size
+from mshi_desktop.files.reading.refusals import Refusal, check_plane, check_size, cut_short
 
 PIL.Image.MAX_IMAGE_PIXELS = None  # Pillow's limit would refuse what ours allows.
 
@@ -72,12 +73,25 @@ def read_heic(path: Path, plane: int) -> Decoded:
             "is a HEIC image, whose codec is an extra",
             'install it with pip install "mshi-desktop[heic]"',
         ) from None
-    file = pillow_heif.open_heif(path, convert_hdr_to_8bit=False)
+    data = path.read_bytes()
+    _check_boxes(data)
+    file = pillow_heif.open_heif(data, convert_hdr_to_8bit=False)
     check_plane(plane, len(file))
     picture = sorted(file, key=lambda each: not each.info["primary"])[plane]
     check_size(*picture.size[::-1], len(picture.mode.partition(";")[0]))
     pixels, valid = colours.without_alpha(np.asarray(picture))  # The codec turns it upright.
     return Decoded(pixels, valid, len(file))
+
+
+def _check_boxes(data: bytes) -> None:
+    """Refuse a HEIC file whose pixel data runs past its end: libheif leaves missing tiles blank."""
+    start = 0
+    while start + 16 <= len(data):
+        length, name, long_length = struct.unpack_from(">I4sQ", data, start)
+        length = long_length if length == 1 else length
+        start += length or len(data)  # A length of 0 stands for the rest of the file.
+        if start > len(data) and name == b"mdat":
+            raise cut_short()
 
 
 def _header(data: bytes, name: str, plane: int) -> PIL.Image.Image:

@@ -8,7 +8,7 @@ import numpy as np
 from tifffile import TiffFile, TiffFrame, TiffPage, TiffPageSeries
 
 from mshi_desktop.arrays import Array
-from mshi_desktop.files.reading.decoded import copy_channels
+from mshi_desktop.files.reading.decoded import FEW_CHANNELS, copy_channels
 from mshi_desktop.files.reading.refusals import (
     SAVE_PLAINLY,
     Refusal,
@@ -19,6 +19,9 @@ from mshi_desktop.files.reading.refusals import (
 
 IN_PLANE = "YXCS"
 """Rows, columns, channels, and the samples of a pixel. Every other axis counts planes."""
+
+VITAL_TAGS = (270, 320, 33550, 33922, 34264, 34735, 34736, 34737, 42112, 42113)
+"""The description, the palette, and GeoTIFF's and GDAL's. Any other may be broken."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Plane:
     @property
     def shape(self) -> tuple[int, ...]:
         """The lengths of the `IN_PLANE` axes."""
-        sizes = dict(zip(self.series.axes, self.series.shape, strict=True))
+        sizes = dict(zip(_axes(self.series), self.series.shape, strict=True))
         return tuple(sizes.get(axis, 1) for axis in IN_PLANE)
 
     @property
@@ -56,7 +59,7 @@ class Plane:
         pages = self._read_pages(numbers.ravel().tolist())
         pages = pages.reshape(numbers.shape + self.series.shape[outer:])
         samples = pages[(..., *self._index[outer:])]
-        axes = [axis for axis in self.series.axes if axis in IN_PLANE]
+        axes = [axis for axis in _axes(self.series) if axis in IN_PLANE]
         samples = samples.transpose([axes.index(axis) for axis in IN_PLANE if axis in axes])
         samples = samples.reshape(*self.shape[:2], -1)
         if samples.flags.c_contiguous:
@@ -69,7 +72,9 @@ class Plane:
     def _index(self) -> tuple[int | slice, ...]:
         """Where the plane lies in the array of the whole series."""
         places = iter(np.unravel_index(self.number, _stack_shape(self.series)))
-        return tuple(slice(None) if a in IN_PLANE else int(next(places)) for a in self.series.axes)
+        return tuple(
+            slice(None) if a in IN_PLANE else int(next(places)) for a in _axes(self.series)
+        )
 
     @property
     def _outer_axes(self) -> int:
@@ -121,8 +126,15 @@ def _among_series(file: TiffFile, plane: int) -> Plane:
     return Plane(file, file.series[number], number, plane - sum(counts[:number]), sum(counts))
 
 
+def _axes(series: TiffPageSeries) -> str:
+    """Name the axes. Untold, tifffile saves (rows, columns, 5) as a page for each row."""
+    *others, last = series.shape
+    is_slivers = series.axes == "QYX" and last <= FEW_CHANNELS and 2 * last < min(others)
+    return "YXC" if is_slivers else series.axes
+
+
 def _stack_shape(series: TiffPageSeries) -> list[int]:
-    axes = zip(series.axes, series.shape, strict=True)
+    axes = zip(_axes(series), series.shape, strict=True)
     return [size for axis, size in axes if axis not in IN_PLANE] or [1]
 
 
@@ -132,15 +144,26 @@ def _is_accessory(page: TiffPage) -> bool:
 
 
 def _check_whole(file: TiffFile) -> None:
-    """Refuse a stack that has lost its end: tifffile only logs it, and offers what is left."""
+    """Refuse a file that has lost its end: tifffile only logs it, and offers what is left."""
     handle, layout = file.filehandle, file.tiff
     last_link = file.pages.next_page_offset
     if not file.pages or not last_link or (file.is_imagej and file.series[0].kind == "generic"):
         raise cut_short()
     handle.seek(last_link)
     (following,) = struct.unpack(layout.offsetformat, handle.read(layout.offsetsize))
-    if following >= handle.size:
+    if following >= handle.size or _has_lost_a_tag(file):
         raise cut_short()
+
+
+def _has_lost_a_tag(file: TiffFile) -> bool:
+    """Whether a tag that gives the pixels their meaning lies past the end, as OME's XML may."""
+    handle, layout, page = file.filehandle, file.tiff, file.pages.first
+    handle.seek(page.offset)
+    (count,) = struct.unpack(layout.tagnoformat, handle.read(layout.tagnosize))
+    entries = struct.iter_unpack(
+        f"{file.byteorder}H{layout.tagsize - 2}x", handle.read(count * layout.tagsize)
+    )
+    return any(code in VITAL_TAGS and code not in page.tags for (code,) in entries)
 
 
 def _check_present(page: TiffPage | TiffFrame | None) -> None:

@@ -89,6 +89,25 @@ def test_stack_cut_short(tmp_path, noise, options):
     assert "cut short" in refusal(cut(tmp_path / "a.tif", 0.6))
 
 
+def test_channels_do_not_become_planes_when_the_description_is_cut_off(tmp_path, noise):
+    tifffile.imwrite(tmp_path / "a.tif", noise(2, 40, 60), ome=True, metadata={"axes": "CYX"})
+    assert "cut short" in refusal(cut(tmp_path / "a.tif", 0.98))
+
+
+def test_tiled_heic_is_not_left_half_blank(tmp_path, noise):
+    heif = pytest.importorskip("pillow_heif").from_pillow(PIL.Image.fromarray(noise(128, 128, 3)))
+    heif.save(tmp_path / "a.heic", tile_size=64)
+    assert "is cut short;" in refusal(cut(tmp_path / "a.heic", 0.7))
+
+
+def test_one_file_of_a_set(tmp_path, noise):
+    path = tmp_path / "a.tif"
+    tifffile.imwrite(path, noise(2, 40, 60), ome=True, metadata={"axes": "ZYX"})
+    tifffile.tiffcomment(path, tifffile.tiffcomment(path).replace('SizeZ="2"', 'SizeZ="3"'))
+    assert (read_image(path, 1).pixels == noise(2, 40, 60)[1]).all()
+    assert "other files of its set" in refusal(path, 2)
+
+
 def test_jpeg_in_tiff_is_not_left_half_grey(tmp_path, noise):
     tifffile.imwrite(tmp_path / "a.tif", noise(64, 64, 3), compression="jpeg")
     assert "cut short" in refusal(cut(tmp_path / "a.tif", 0.7))

@@ -133,11 +133,27 @@ def test_channels_last(through, noise, channels):
     assert (image.kind, image.planes) == ("channels", 1)
 
 
+@pytest.mark.parametrize("channels", [2, 5])
+def test_channels_last_with_unnamed_axes(through, noise, channels):
+    assert_array_equal(through(noise(20, 30, channels)).pixels, noise(20, 30, channels))
+
+
 def test_imagej_names_and_size(through, noise):
     facts = {"axes": "CYX", "unit": "\\u00B5m", "Labels": ["DAPI\nmore", "GFP"]}
     image = through(noise(2, 20, 30), imagej=True, resolution=(2, 4), metadata=facts)
     assert image.channel_names == ("DAPI", "GFP")
     assert image.pixel_size == PixelSize(0.5, 0.25, "um")
+
+
+def test_labels_that_only_count_are_not_names(through, noise):
+    facts = {"axes": "CYX", "Labels": ["c:1/2 - cells.nd2", "c:2/2 - cells.nd2"]}
+    image = through(noise(2, 20, 30), imagej=True, metadata=facts)
+    assert image.channel_names == ("channel 1", "channel 2")
+
+
+def test_imagej_lookup_table_leaves_the_values(through, noise):
+    image = through(noise(20, 30), imagej=True, colormap=noise(3, 256, dtype="u2"))
+    assert_array_equal(image.pixels, noise(20, 30))
 
 
 def test_imagej_photograph(through, noise):
