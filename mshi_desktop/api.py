@@ -24,6 +24,7 @@ def segment(
     source: Source,
     method: str = DEFAULT_METHOD,
     *,
+    preset: str | None = None,
     progress: Callable[[str, float], None] | None = None,
     cancel: Callable[[], bool] | None = None,
     **settings: Any,
@@ -34,6 +35,7 @@ def segment(
         source: a path, an `Image`, or an array of (rows, columns) or (rows, columns, channels).
             Three channels are taken for colour.
         method: the name of a method.
+        preset: the name of a set of settings to start from, such as "published".
         progress: called often, with the name of the stage and the share of it that is done.
         cancel: asked as often. Once it answers True, the steps so far are returned.
         settings: any of the method's settings, such as `spatial_radius=8`.
@@ -46,7 +48,7 @@ def segment(
     >>> int(result.labels.max()), result.steps[-1].entropy
     (2, 1.0)
     """
-    recipe = recipe_for(method, **settings)
+    recipe = recipe_for(method, preset, **settings)
     return run(as_image(source), recipe, Hooks(progress, cancel))
 
 

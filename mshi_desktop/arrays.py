@@ -1,4 +1,4 @@
-"""The kinds of array that the layers hand each other, and the checks on those that users hand us."""
+"""The kinds of array that the layers hand each other, and checks on those that users hand us."""
 
 from typing import Any
 

@@ -1,3 +1,4 @@
+from .decline import merge_entropies as merge_entropies
 from .histograms import difference_counts as difference_counts
 from .histograms import entropy as entropy
 from .histograms import entropy_of_counts as entropy_of_counts
@@ -7,6 +8,12 @@ from .lab import lab_to_srgb as lab_to_srgb
 from .lab import srgb_to_lab as srgb_to_lab
 from .mean_shift.filtering import filter_levels as filter_levels
 from .mean_shift.filtering import mean_shift_filter as mean_shift_filter
+from .measuring import level_sums as level_sums
+from .measuring import measure_shapes as measure_shapes
+from .measuring import measure_values as measure_values
+from .painting import look_up as look_up
+from .painting import paint_outlines as paint_outlines
+from .painting import paint_strokes as paint_strokes
 from .parallel import bands as bands
 from .parallel import spread as spread
 from .regions.base import absorb_small_zones as absorb_small_zones
@@ -21,4 +28,9 @@ from .ring import ring_add as ring_add
 from .ring import ring_subtract as ring_subtract
 from .ring import strongly_equivalent as strongly_equivalent
 from .ring import weakly_equivalent as weakly_equivalent
+from .topology import containers as containers
+from .topology import inner_points as inner_points
+from .topology import neighbour_lists as neighbour_lists
+from .topology import outer_labels as outer_labels
+from .topology import unlike_neighbours as unlike_neighbours
 from .zones import flat_zones as flat_zones

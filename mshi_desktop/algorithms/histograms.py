@@ -30,7 +30,9 @@ def entropy(array: ArrayLike, valid: ArrayLike | None = None) -> float:
         raise MshiError("array has no valid pixel, so it has no entropy.")
     if pixels.dtype in (np.uint8, np.uint16):
         size = np.iinfo(pixels.dtype).max + 1
-        return entropy_of_counts(level_counts(np.require(pixels, np.uint16, "CW"), usable, size))
+        return entropy_of_counts(
+            level_counts(np.require(pixels, np.uint16, ["C", "W"]), usable, size)
+        )
     return float(np.mean([entropy_of_counts(_counts(values)) for values in pixels[usable].T]))
 
 
@@ -69,9 +71,8 @@ def _count(levels: Levels, less: Levels | None, valid: Mask, size: int) -> Array
     for row in range(rows):
         for channel in range(channels):
             for column in range(columns):
-                level = np.intp(levels[row, column, channel])
-                if less is not None:
-                    level += size - less[row, column, channel]
+                offset = 0 if less is None else size - less[row, column, channel]
+                level = levels[row, column, channel] + offset
                 counts[channel, column & 1, np.uintp(level)] += valid[row, column]
     for channel in range(channels):
         for level in range(counts.shape[2]):

@@ -101,5 +101,5 @@ class History:
                 dropped = min(gaps, key=gaps.__getitem__)
                 picture, stride = self._pictures.pop(dropped), self.preview_stride
                 if dropped not in self._previews:
-                    small = np.ascontiguousarray(picture[::stride, ::stride])
+                    small = picture[::stride, ::stride].tobytes()
                     self._previews[dropped] = bytes(imagecodecs.zstd_encode(small, level=1))

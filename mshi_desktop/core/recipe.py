@@ -19,6 +19,8 @@ class Preparation(Settings):
             "photographs only, never for the channels of a microscope or a satellite.",
             group="Values",
             titles={"lab": "Lab", "stored": "As stored"},
+            kinds=("colour",),
+            resets=("range_radius",),
         ),
     )
     channels: tuple[int, ...] | None = setting(
@@ -27,6 +29,7 @@ class Preparation(Settings):
             "Channels",
             "The channels that decide the outlines, numbered from 1. All of them, unless told.",
             group="Values",
+            kinds=("colour", "channels"),
         ),
     )
     balance_channels: bool = setting(
@@ -35,6 +38,7 @@ class Preparation(Settings):
             "Balance channels",
             "Scale each channel to the contrast of the first, for channels in unlike units.",
             group="Values",
+            kinds=("channels",),
         ),
     )
 
@@ -46,6 +50,41 @@ class Preparation(Settings):
         return channels and tuple(sorted(set(channels)))
 
 
+class RegionSettings(Settings):
+    """How a method's zones become regions."""
+
+    detail: float = setting(
+        0.5,
+        Look(
+            "Detail",
+            "How finely the image is divided: 0 is one region, and 1 leaves every base region.",
+            slider=(0, 1),
+        ),
+        ge=0,
+        le=1,
+    )
+    min_size: int | None = setting(
+        None,
+        Look(
+            "Least area",
+            "Smaller zones join their most similar neighbour before any merging. "
+            "Automatic grows with the image.",
+            unit="px",
+            group="Regions",
+        ),
+        ge=1,
+    )
+    connectivity: Literal[4, 8] = setting(
+        4,
+        Look(
+            "Neighbours",
+            "Whether regions that meet only at a corner are neighbours in the graph.",
+            group="Regions",
+            titles={4: "4: sides", 8: "8: and corners"},
+        ),
+    )
+
+
 class Recipe(BaseModel):
     """The settings of a run. A value of None is automatic: it is chosen for each image."""
 
@@ -55,6 +94,7 @@ class Recipe(BaseModel):
     earlier: SerializeAsAny[Method] | None = None
     """A method to run first. `method` then starts from its last step instead of the image."""
     method: SerializeAsAny[Method]
+    regions: RegionSettings = RegionSettings()
 
     def options(self) -> list[Option]:
         """Describe every setting that `changed` takes."""
@@ -75,4 +115,4 @@ class Recipe(BaseModel):
         return self.model_copy(update=parts)
 
     def _parts(self) -> dict[str, Settings]:
-        return {"method": self.method, "preparation": self.preparation}
+        return {"method": self.method, "regions": self.regions, "preparation": self.preparation}

@@ -1,14 +1,21 @@
 """What a run gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Integral
 
 from mshi_desktop.arrays import Labels
+from mshi_desktop.core.cut import Cut
+from mshi_desktop.core.hierarchy import build_hierarchy
 from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.measurements import Measurements, measure
 from mshi_desktop.core.method import Ending
 from mshi_desktop.core.recipe import Recipe
+from mshi_desktop.core.regions import Regions
 from mshi_desktop.core.step import Step
+from mshi_desktop.errors import MshiError
+from mshi_desktop.hooks import Tick, no_tick
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,22 +28,67 @@ class Result:
     used: Recipe
     """With each automatic value as it was chosen for this image."""
     history: History = field(repr=False)
-    last: int
+    last: int = 0
     """The index of the last step. The history may hold later ones, from another threshold."""
-    ending: Ending | None
+    ending: Ending | None = None
     """Why the run ended; None while it is still going."""
+    regions: Regions | None = field(default=None, repr=False)
+    """None if the run was stopped before it built them. `labels` and `cut` then build their own."""
 
     @property
     def steps(self) -> tuple[Step, ...]:
         """The input, then each iteration."""
         return tuple(Step(self.history, index) for index in range(self.last + 1))
 
+    @property
+    def cancelled(self) -> bool:
+        """Whether the run was stopped before its method ended it."""
+        return self.ending is not None and self.ending.reason == "cancelled"
+
     @cached_property
     def labels(self) -> Labels:
-        """(rows, columns): regions from 1, and 0 where a pixel is not valid."""
-        return self.used.method.zones(self.history.working, self.history.state(self.last))
+        """(rows, columns): the regions at the recipe's Detail from 1, and 0 where not valid."""
+        return self.cut()
 
     @cached_property
     def classes(self) -> Labels | None:
         """Each pixel's class from 1, darkest first; None unless the method sorts values."""
         return self.used.method.classes(self.history.working, self.history.state(self.last))
+
+    def cut(self, detail: float | None = None, regions: int | None = None) -> Labels:
+        """Return the labels at a Detail from 0 to 1, or with a count of regions.
+
+        Cuts are nested. A count is held to those that exist.
+        """
+        return self.cut_at(detail, regions).labels()
+
+    def measure(self, detail: float | None = None, regions: int | None = None) -> Measurements:
+        """Return the table of the regions that `cut` gives for the same arguments."""
+        return measure(self.image, self.cut_at(detail, regions))
+
+    def cut_at(self, detail: float | None = None, regions: int | None = None) -> Cut:
+        """Return that level of the merge tree itself, with its graph."""
+        tree = self._regions.hierarchy
+        if regions is None:
+            settings = self.used.regions
+            detail = (settings if detail is None else settings.changed(detail=detail)).detail
+            return Cut(self._regions, tree.merges_at(detail))
+        if detail is not None:
+            raise MshiError("Give either detail or regions, not both.")
+        if not isinstance(regions, Integral):
+            raise MshiError(f"regions must be a whole number, not {regions!r}.")
+        return Cut(self._regions, min(max(tree.count - int(regions), 0), tree.merges))
+
+    def with_regions(self, tick: Tick = no_tick) -> "Result":
+        """Return this result with its regions built."""
+        return self if self.regions else replace(self, regions=self._build_regions(tick))
+
+    @cached_property
+    def _regions(self) -> Regions:
+        return self.regions or self._build_regions(no_tick)
+
+    def _build_regions(self, tick: Tick) -> Regions:
+        working, settings = self.history.working, self.used.regions
+        zones = self.used.method.zones(working, self.history.state(self.last, tick))
+        hierarchy = build_hierarchy(working, zones, settings.min_size, tick)
+        return Regions(working, hierarchy, settings.connectivity)

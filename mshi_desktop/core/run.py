@@ -1,11 +1,13 @@
 """The one loop that runs any method, for the window, the command and the API alike."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
+from mshi_desktop.core.hierarchy import automatic_min_size
 from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
-from mshi_desktop.core.method import Ending
+from mshi_desktop.core.method import Ending, Method
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.spaces import space_for
@@ -13,60 +15,92 @@ from mshi_desktop.core.working import Working
 from mshi_desktop.errors import Cancelled
 from mshi_desktop.hooks import NO_HOOKS, Hooks
 
+Watch = Callable[[Result], None]
+
 
 def run(
     image: Image,
     recipe: Recipe,
     hooks: Hooks = NO_HOOKS,
     previous: Result | None = None,
-    watch: Callable[[Result], None] | None = None,
+    watch: Watch | None = None,
 ) -> Result:
-    """Take steps until the method ends the run or `hooks` cancel it, which keeps the steps so far.
+    """Take the method's steps, and build the regions. Cancelling keeps the steps so far.
 
     Args:
-        previous: a result whose steps are reused, if only the stopping differs.
-        watch: gets the unfinished result before each step that has to be computed.
+        previous: a result whose steps and regions are reused, where the recipe allows.
+        watch: gets the unfinished result before each piece of work.
     """
     if previous and previous.image is image and _course(previous.recipe) == _course(recipe):
-        method = recipe.method.resolved(previous.history.working.space)
-        used = recipe.model_copy(update={"method": method, "earlier": previous.used.earlier})
-        result = Result(image, recipe, used, previous.history, last=0, ending=None)
+        result = _unstarted(image, recipe, previous.history, previous.used.earlier)
     else:
         result = _begin(image, recipe, hooks)
+    result = _take_steps(result, hooks, watch)
 
-    method, history = result.used.method, result.history
-    numbers = [history.records[0].quantities]
-    while (ending := method.ending(numbers)) is None:
-        if len(numbers) == len(history.records):
-            if watch:
-                watch(replace(result, last=len(numbers) - 1))
-            try:
-                history.extend(hooks.stage(f"{method.step_words[0].title()} {len(numbers)}"))
-            except Cancelled:
-                ending = Ending(
-                    "cancelled", f"Stopped by hand after {method.counted(len(numbers) - 1)}"
-                )
-                break
-        numbers.append(history.records[len(numbers)].quantities)
-    return replace(result, last=len(numbers) - 1, ending=ending)
+    if previous and previous.regions and _zones(previous) == _zones(result):
+        regions, connectivity = previous.regions, recipe.regions.connectivity
+        if regions.connectivity != connectivity:
+            regions = replace(regions, connectivity=connectivity)
+        return replace(result, regions=regions)
+    if not result.cancelled:
+        if watch:
+            watch(result)
+        with suppress(Cancelled):
+            result = result.with_regions(hooks.stage("Merging"))
+    return result
 
 
 def _begin(image: Image, recipe: Recipe, hooks: Hooks) -> Result:
-    """Return the result that holds only the input."""
     hooks.announce("Preparing")
     source, earlier, preparation = image, None, recipe.preparation
     if recipe.earlier:
-        first = run(image, Recipe(preparation=preparation, method=recipe.earlier), hooks)
-        if first.ending and first.ending.reason == "cancelled":
+        first = _begin(image, Recipe(preparation=preparation, method=recipe.earlier), hooks)
+        first = _take_steps(first, hooks, None)
+        if first.cancelled:
             raise Cancelled  # Half of the earlier method is no input for this one.
         source, earlier = replace(image, pixels=first.steps[-1].pixels), first.used.method
     lab = preparation.colour_space == "lab"
     space = space_for(source, preparation.channels, lab, preparation.balance_channels)
     method = recipe.method.resolved(space)
-    used = recipe.model_copy(update={"method": method, "earlier": earlier})
-    history = History(Working.of(space, method.grid_step()), method)
-    return Result(image, recipe, used, history, last=0, ending=None)
+    return _unstarted(
+        image, recipe, History(Working.of(space, method.grid_step()), method), earlier
+    )
+
+
+def _unstarted(image: Image, recipe: Recipe, history: History, earlier: Method | None) -> Result:
+    """Return the result that holds only the input, with every automatic value chosen."""
+    min_size = recipe.regions.min_size or automatic_min_size(history.working)
+    used = Recipe(
+        preparation=recipe.preparation,
+        earlier=earlier,
+        method=recipe.method.resolved(history.working.space),
+        regions=recipe.regions.changed(min_size=min_size),
+    )
+    return Result(image, recipe, used, history)
+
+
+def _take_steps(result: Result, hooks: Hooks, watch: Watch | None) -> Result:
+    method, history = result.used.method, result.history
+    numbers = [history.records[0].quantities]
+    while (ending := method.ending(numbers)) is None:
+        last = len(numbers) - 1
+        if last + 1 == len(history.records):
+            if watch:
+                watch(replace(result, last=last))
+            try:
+                history.extend(hooks.stage(f"{method.step_words[0].title()} {last + 1}"))
+            except Cancelled:
+                ending = Ending("cancelled", f"Stopped on request after {method.counted(last)}")
+                break
+        numbers.append(history.records[last + 1].quantities)
+    return replace(result, last=len(numbers) - 1, ending=ending)
 
 
 def _course(recipe: Recipe) -> tuple[object, ...]:
+    """What decides the steps."""
     return recipe.preparation, recipe.earlier, recipe.method.course()
+
+
+def _zones(result: Result) -> tuple[object, ...]:
+    """What decides the base regions and their tree."""
+    return result.history, result.last, result.used.regions.min_size

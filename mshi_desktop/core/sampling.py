@@ -14,7 +14,7 @@ RARE_SHARE = 0.005
 
 def sample_with_neighbours(pixels: Array, valid: Mask) -> tuple[Array, Array]:
     """Return (n, channels) values, and a valid neighbour of each (itself, if it has none)."""
-    count = np.count_nonzero(valid)
+    count = int(np.count_nonzero(valid))
     ranks = np.arange(min(count, SAMPLE_SIZE))
     if count > SAMPLE_SIZE:  # One from each stretch, at offsets that no pattern keeps time with.
         ranks = ((ranks + ranks * GOLDEN_RATIO % 1) * (count / SAMPLE_SIZE)).astype(np.intp)

@@ -27,8 +27,12 @@ class Look:
     """The fold of the form that holds it; the few settings without one are always in view."""
     slider: tuple[float, float] | None = None
     """The useful range. For `VALUE_UNIT`, in multiples of the image's natural radius."""
-    titles: Mapping[str, str] = field(default_factory=dict)
+    titles: Mapping[Any, str] = field(default_factory=dict)
     """For a choice, what the window calls each value."""
+    kinds: tuple[str, ...] = ("grey", "colour", "channels")
+    """The kinds of image that it means something for."""
+    resets: tuple[str, ...] = ()
+    """Settings whose meaning it changes. The window makes them automatic again."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,8 @@ class Option:
     name: str
     look: Look
     kind: type
-    """int, float, bool, str (one of `choices`) or tuple (channel numbers)."""
-    choices: tuple[str, ...]
+    """int, float, bool, str or tuple (of channel numbers)."""
+    choices: tuple[Any, ...]
     default: Any
     least: float | None
     most: float | None
@@ -94,7 +98,7 @@ class Settings(BaseModel):
                 Option(
                     name,
                     look=next(fact for fact in facts if isinstance(fact, Look)),
-                    kind=str if choices else get_origin(kind) or kind,
+                    kind=type(choices[0]) if choices else get_origin(kind) or kind,
                     choices=choices,
                     default=declared.default,
                     least=limits.get("ge", limits.get("gt")),

@@ -57,6 +57,7 @@ class Mshi(Method):
             "distance, NED), the same without signs, or how much the image's entropy moved.",
             group=STOPPING,
             titles={key: rule.title for key, rule in RULES.items()},
+            resets=("stop_threshold",),
         ),
     )
     stop_threshold: float | None = setting(

@@ -45,7 +45,7 @@ def mean_shift_filter(
         raise MshiError(f"spatial_radius must be a whole number from 1, not {spatial_radius!r}.")
     if not (isinstance(range_radius, Real) and range_radius > 0):
         raise MshiError(f"range_radius must be a number above 0, not {range_radius!r}.")
-    levels = np.require(with_channels(pixels), np.uint16, "CW")
+    levels = np.require(with_channels(pixels), np.uint16, ["C", "W"])
     mask = usable_pixels(pixels, valid)
     filtered = filter_levels(levels, mask, int(spatial_radius), float(range_radius))
     return filtered.astype(pixels.dtype, copy=False).reshape(pixels.shape)

@@ -5,6 +5,8 @@ Nodes are taken in waves rather than path by path: steps that do not depend on e
 that hold no unpredictable branch, overlap in the processor.
 """
 
+from typing import cast
+
 import numpy as np
 from numba.cpython.unsafe.tuple import tuple_setitem
 
@@ -12,6 +14,10 @@ from mshi_desktop.algorithms.jit import inline, kernel
 from mshi_desktop.algorithms.mean_shift.layout import Layout
 from mshi_desktop.algorithms.mean_shift.window import shift
 from mshi_desktop.arrays import Array, Levels, Mask
+
+# numba checks a signed index for wrapping round, which costs more than the rest of a hash.
+unsigned = cast(type[int], np.uintp)
+signed = cast(type[int], np.intp)
 
 WAVE = 128  # States shifted at a time: few enough to stay in the first-level cache.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -29,7 +35,7 @@ def filter_tiles(
     successors = np.empty(len(states), np.uint32)
     for done in range(len(tiles)):
         top, bottom, left, right = tiles[done]
-        count = np.intp(0)  # A plain 0 would compile `_explore` a second time, for the literal.
+        count = signed(0)  # A plain 0 would compile `_explore` a second time, for the literal.
         for row in range(top, bottom):
             for column in range(left, right):
                 states[count, 0], states[count, 1] = row, column
@@ -58,7 +64,7 @@ def _explore(layout: Layout, states: Array, count: int, successors: Array) -> in
     words = (len(layout.channels) + 3) // 2
     keys = states.view(np.uint64)
     moved = np.empty((WAVE, keys.shape[1]), np.uint64)
-    # The table keeps one node for each slot. Forgetting one costs a repeated step, never a wrong one.
+    # A slot keeps one node. Forgetting another costs a repeated step, never a wrong one.
     bits = int(np.log2(len(states)))
     table = np.zeros(1 << bits, np.uint32)
     for node in range(count):
@@ -70,13 +76,13 @@ def _explore(layout: Layout, states: Array, count: int, successors: Array) -> in
         if count + wave > len(states):
             return -1
         for index in range(wave):
-            node = np.uintp(first + index)
+            node = unsigned(first + index)
             row, column = np.uint32(states[node, 0]), states[node, 1]
             corners = layout.channels
             for channel in range(len(corners)):
                 corner = layout.channels[channel] + layout.row_corners[row] + column * layout.weave
                 corners = tuple_setitem(corners, channel, corner)
-            stencil = layout.stencils[np.uintp(layout.row_phases[row])]
+            stencil = layout.stencils[unsigned(layout.row_phases[row])]
             shift(
                 layout.planes,
                 corners,
@@ -87,9 +93,9 @@ def _explore(layout: Layout, states: Array, count: int, successors: Array) -> in
                 moved[index],
             )
         for index in range(wave):
-            node, new = np.uintp(first + index), np.uintp(count)
+            node, new = unsigned(first + index), unsigned(count)
             slot = _slot(moved, index, words, bits)
-            known = np.uintp(table[slot])
+            known = unsigned(table[slot])
             known = node if _same(moved, index, keys, node, words) else known
             found = _same(moved, index, keys, known, words)
             for word in range(words):
@@ -124,9 +130,9 @@ def path_ends(successors: Array, states: Array) -> Array:
     while changed:  # Each round skips ahead, until every path (and cycle) points at one node.
         changed = False
         for node in range(len(ends) - 1, -1, -1):
-            further = ends[ends[np.uintp(node)]]
-            changed |= further != ends[np.uintp(node)]
-            ends[np.uintp(node)] = further
+            further = ends[ends[unsigned(node)]]
+            changed |= further != ends[unsigned(node)]
+            ends[unsigned(node)] = further
     for node in range(len(ends)):
         end = ends[node]
         other = successors[end]
