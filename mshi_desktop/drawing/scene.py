@@ -1,0 +1,39 @@
+"""Everything that decides what the image panel shows, as one value."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mshi_desktop.core.cut import Cut
+from mshi_desktop.core.image import Image
+from mshi_desktop.core.result import Result
+from mshi_desktop.core.timeline import Position
+from mshi_desktop.drawing.tones import Tones
+
+
+class Overlays(NamedTuple):
+    """The opacity of each overlay, from 0 (hidden) to 1."""
+
+    outlines: float = 0.9
+    means: float = 0.0
+    distinct: float = 0.0
+    numbers: float = 0.0
+    graph: float = 0.0
+
+
+@dataclass(frozen=True)
+class Scene:
+    image: Image
+    tones: Tones
+    result: Result | None = None
+    position: Position = field(default_factory=Position)
+    cut: Cut | None = None
+    """The regions at `position`, if that lies among the merges."""
+    browsing: bool = False
+    """Whether the timeline led here. Merges then show the image whose entropy the curve plots."""
+    changes: bool = False
+    """Show what the latest step changed, instead of its picture."""
+    overlays: Overlays = field(default_factory=Overlays)
+    hovered: int = 0
+    """A label of `cut`."""
+    chosen: tuple[Cut, tuple[int, ...]] | None = None
+    """Labels that are marked in the table, and the cut that they belong to."""

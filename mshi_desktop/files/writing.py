@@ -1,0 +1,52 @@
+"""Write a file whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from mshi_desktop.arrays import Array
+from mshi_desktop.errors import MshiError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a path beside `path` to write to, and rename it once all went well."""
+    draft = path.with_name(f".{secrets.token_hex(6)}{path.suffix}")
+    try:
+        try:
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise MshiError(f"Cannot write {path}: {cause}; choose another place.") from error
+
+
+def write_pixels(path: Path, pixels: Array, colour: bool, alpha: bool = False) -> None:
+    """Write an array as PNG or TIFF, by the path's ending. Its last channel may be opacity."""
+    import imagecodecs
+    import tifffile
+
+    channels = pixels.shape[2] - alpha if pixels.ndim == 3 else 1
+    if path.suffix.lower() == ".png":
+        if pixels.dtype not in (np.uint8, np.uint16) or not (colour or channels == 1):
+            raise MshiError(f"PNG cannot hold the values of {path.name}; save it as .tif instead.")
+        with replacing(path) as draft:  # imageio cannot write 16-bit colour.
+            draft.write_bytes(imagecodecs.png_encode(np.ascontiguousarray(pixels), level=3))
+        return
+    with replacing(path) as draft:
+        tifffile.imwrite(
+            draft,
+            pixels,
+            photometric="rgb" if colour else "minisblack",
+            planarconfig="contig" if pixels.ndim == 3 else None,
+            extrasamples=[0] * (channels - (3 if colour else 1)) + [2] if alpha else None,
+            compression="zlib",
+        )
