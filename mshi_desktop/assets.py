@@ -1,10 +1,24 @@
-"""Where the icons and samples are."""
+"""The icons and sample images that come with the package."""
 
+import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
 
 # A wheel carries the folder inside the package; a checkout keeps it beside the package.
-RESOURCES = (
-    _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
-)
+RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
+
+
+@dataclass(frozen=True)
+class Sample:
+    path: Path
+    title: str
+    credit: str
+
+
+def samples() -> dict[str, Sample]:
+    """Return the sample images by name."""
+    folder = RESOURCES / "samples"
+    listed = tomllib.loads((folder / "samples.toml").read_text(encoding="utf-8"))
+    return {name: Sample(folder / f"{name}.png", **facts) for name, facts in listed.items()}

@@ -1,0 +1,71 @@
+"""What is under the pointer: its value, its region, and a click to mark that in the table."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from mshi_desktop.core.cut import Cut
+from mshi_desktop.drawing import words
+from mshi_desktop.gui.canvas.canvas import Canvas
+from mshi_desktop.gui.canvas.painter import Painter
+from mshi_desktop.gui.cursor import Cursor
+from mshi_desktop.gui.view import View
+
+Pixel = tuple[int, int]
+
+
+class Pointer(QObject):
+    read = Signal(str)
+
+    def __init__(self, canvas: Canvas, painter: Painter, view: View, cursor: Cursor) -> None:
+        super().__init__(canvas)
+        self._painter, self._view, self._cursor = painter, view, cursor
+        self._pixel: Pixel | None = None
+        canvas.pointed.connect(self._point)
+        canvas.clicked.connect(self._click)
+        painter.painted.connect(lambda: self._point(self._pixel))
+
+    def _point(self, pixel: Pixel | None) -> None:
+        self._pixel, frame, scene = pixel, self._painter.frame, self._view.scene
+        if frame is None or scene is None:
+            self._pixel = None
+            self.read.emit("")
+            return
+        if frame.scene.cut is scene.cut:  # Drawn already, so its tables cost nothing to read.
+            self._view.change(hovered=_label_at(scene.cut, pixel))
+        self.read.emit("  ·  ".join(filter(None, [pixel and frame.note, self._reading()])))
+
+    def _reading(self) -> str:
+        """Return the place and the value of the nearest pixel that is drawn."""
+        frame = self._painter.frame
+        if self._pixel is None or frame is None:
+            return ""
+        raster, values = frame.picture.raster, frame.picture.values
+        down = int((self._pixel[0] - raster.top) // raster.pitch)
+        across = int((self._pixel[1] - raster.left) // raster.pitch)
+        if not (0 <= down < values.shape[0] and 0 <= across < values.shape[1]):
+            return ""
+        row, column = (
+            int(raster.top + down * raster.pitch),
+            int(raster.left + across * raster.pitch),
+        )
+        valid = frame.scene.image.valid[row, column]
+        value = f"value {words.numbers(values[down, across].tolist())}" if valid else "no value"
+        return f"x {column}  y {row}  {value}"
+
+    def _click(self, pixel: Pixel | None, modifiers: Qt.KeyboardModifier) -> None:
+        cut, scene = self._cursor.detail_cut, self._view.scene
+        if not (cut and scene and scene.cut):
+            return
+        keys = Qt.KeyboardModifier
+        chosen, clicked = (
+            set(scene.chosen[1] if scene.chosen else ()),
+            {_label_at(cut, pixel)} - {0},
+        )
+        if modifiers & (keys.ControlModifier | keys.AltModifier):
+            chosen -= clicked
+        else:
+            chosen = chosen | clicked if modifiers & keys.ShiftModifier else clicked - chosen
+        self._view.change(chosen=(cut, tuple(sorted(chosen))) if chosen else None)
+
+
+def _label_at(cut: Cut | None, pixel: Pixel | None) -> int:
+    return int(cut.lookup[cut.regions.hierarchy.base[pixel]]) if cut and pixel else 0

@@ -1,0 +1,129 @@
+"""Every way to open an image: dialog, drop, paste, recent files and samples."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Signal
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+
+from mshi_desktop.arrays import Array
+from mshi_desktop.assets import samples
+from mshi_desktop.core.image import Image
+from mshi_desktop.drawing.tones import Tones
+from mshi_desktop.files.reading import ENDINGS, read_image
+from mshi_desktop.gui.view import View
+from mshi_desktop.gui.widgets import action
+from mshi_desktop.gui.worker import Job, Workers
+
+MOST_RECENT = 10
+
+
+class Opening(QObject):
+    """Reads on its own worker, so that a bad file leaves the open image and its run alone."""
+
+    failed = Signal(str)
+
+    def __init__(self, window: QWidget, view: View, workers: Workers, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._view, self._settings = window, view, settings
+        self.reader = workers.new("reader")
+        self.choose = action(self, "&Open…", self._ask, "Ctrl+O", "open", "Open an image")
+        self.paste = action(self, "&Paste Image", self._paste, "Ctrl+V")
+        self.samples = QMenu("&Samples", window, toolTipsVisible=True)
+        for name, sample in samples().items():
+            open_it = lambda name=name: self.open_sample(name)  # noqa: E731
+            self.samples.addAction(action(self, sample.title, open_it, tip=sample.credit))
+        self.recent = QMenu("Open &Recent", window, toolTipsVisible=True)
+        self._list_recent()
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def open(self, path: Path) -> None:
+        self._read(lambda: read_image(path), path.name, lambda: self._remember(path.absolute()))
+
+    def open_sample(self, name: str) -> None:
+        path = samples()[name].path
+        self._read(lambda: read_image(path), path.name)
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:  # noqa: N802
+        kind = event.type()
+        if kind not in (QEvent.Type.DragEnter, QEvent.Type.Drop) or not isinstance(
+            event, QDropEvent
+        ):
+            return False
+        data = event.mimeData()
+        if data.hasImage() or _files(data):
+            event.acceptProposedAction()
+            if kind == QEvent.Type.Drop:
+                self._take(data)
+        return True
+
+    def _read(
+        self, read: Callable[[], Image], name: str, then: Callable[[], None] | None = None
+    ) -> None:
+        def work(job: Job) -> tuple[Image, Tones]:
+            job.hooks.announce(f"Opening {name}")
+            image = read()
+            return image, Tones.of(image)
+
+        def done(answer: tuple[Image, Tones]) -> None:
+            self._view.open(*answer)
+            if then:
+                then()
+
+        self.reader.start(work, done)
+
+    def _ask(self) -> None:
+        patterns = " ".join(f"*{ending} *{ending.upper()}" for ending in ENDINGS)
+        folder = next((str(path.parent) for path in self._recent_paths()), "")
+        dialog = QFileDialog(self._window, "Open an Image", folder)
+        dialog.setNameFilters([f"Images ({patterns})", "All files (*)"])
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(lambda name: self.open(Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _paste(self) -> None:
+        self._take(QApplication.clipboard().mimeData())
+
+    def _take(self, data: QMimeData | None) -> None:
+        """Prefer a file to a picture of it, which has lost its depth and its scale."""
+        if data and (files := _files(data)):
+            self.open(files[0])
+        elif data and data.hasImage() and not (picture := QImage(data.imageData())).isNull():
+            self._read(lambda: _from_picture(picture), "the pasted image")
+        else:
+            self.failed.emit("The clipboard holds no image; copy a picture or an image file first.")
+
+    def _recent_paths(self) -> list[Path]:
+        names = self._settings.value("recent", [], list)
+        return [Path(name) for name in names] if isinstance(names, list) else []
+
+    def _remember(self, path: Path) -> None:
+        paths = [path, *(other for other in self._recent_paths() if other != path)]
+        self._settings.setValue("recent", [str(each) for each in paths[:MOST_RECENT]])
+        self._list_recent()
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in self._recent_paths():
+            title, open_it = path.name.replace("&", "&&"), lambda path=path: self.open(path)
+            self.recent.addAction(action(self.recent, title, open_it, tip=str(path)))
+        self.recent.setEnabled(not self.recent.isEmpty())
+
+
+def _files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def _from_picture(picture: QImage) -> Image:
+    deep = picture.depth() > 32 or picture.format() == QImage.Format.Format_Grayscale16
+    formats = QImage.Format
+    plain = picture.convertToFormat(formats.Format_RGBA64 if deep else formats.Format_RGBA8888)
+    rgba: Array = np.frombuffer(plain.constBits(), np.uint16 if deep else np.uint8)
+    rgba = rgba.reshape(plain.height(), plain.width(), 4)
+    pixels = rgba[..., 0] if plain.allGray() else rgba[..., :3]
+    return Image.from_array(pixels.copy(), rgba[..., 3] > 0, name="pasted")

@@ -1,0 +1,130 @@
+"""The histogram: the original behind, and the current step in front."""
+
+import html
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
+
+from mshi_desktop.drawing.charts import Bars, histogram
+from mshi_desktop.drawing.palette import curve_colour
+from mshi_desktop.gui.cursor import Cursor
+from mshi_desktop.gui.panels.plot import Plot, pen, tint
+from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.theme import Themes
+from mshi_desktop.gui.widgets import STRETCH, column, make, row
+from mshi_desktop.gui.worker import Job, Workers
+
+BINS = (16, 32, 64, 128, 256, 1024)
+MOST_CURVES = 7
+
+
+class HistogramPanel(QWidget):
+    """It counts the working levels, as the entropy does."""
+
+    def __init__(self, session: Session, cursor: Cursor, workers: Workers, themes: Themes) -> None:
+        super().__init__()
+        self._session, self._cursor, self._themes = session, cursor, themes
+        self._worker = workers.new("histogram")
+        self._bars: list[Bars] = []
+        self.curves: list[tuple[pg.PlotCurveItem, pg.PlotCurveItem]] = []
+        self.plot = Plot("Histogram")
+        self.plot.setToolTip("Shaded: the original. Line: the current step.")
+        self.plot.name_axis("left", "pixels (%)")
+        self.channel = make(
+            QComboBox, objectName="quiet", accessibleName="Channel", toolTip="Channel"
+        )
+        self.channel.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.channel.setMaximumWidth(110)
+        self.bins = make(QComboBox, objectName="quiet", accessibleName="Bins")
+        self.bins.setToolTip("About this many: each bin holds a whole number of levels")
+        for count in BINS:
+            self.bins.addItem(f"{count} bins", count)
+        self.bins.setCurrentIndex(BINS.index(256))
+        self.log = make(QCheckBox, "Log", toolTip="A logarithmic scale shows the rare values too")
+        self.legend = QLabel(self.plot)
+        self.controls = row(STRETCH, self.channel, self.bins, self.log, gap=2)
+        self.setLayout(column(self.plot, margins=(0, 0, 0, 4)))
+
+        cursor.moved.connect(self._request)
+        self.bins.activated.connect(self._request)
+        session.opened.connect(self._worker.drop)
+        for signal in (self.channel.activated, self.log.toggled, themes.changed):
+            signal.connect(self._draw)
+        self.plot.getViewBox().sigResized.connect(self._place_legend)
+
+    def _request(self) -> None:
+        result, cut, step = self._session.result, self._cursor.cut, self._cursor.position.step
+        if result is None:
+            self._show([])
+            return
+        history, bins = result.history, self.bins.currentData()
+
+        def work(_job: Job) -> list[Bars]:
+            current = cut.counts if cut else history.records[step].counts
+            return histogram(history.working, history.records[0].counts, current, bins)
+
+        self._worker.follow(work, self._show)
+
+    def _show(self, bars: list[Bars]) -> None:
+        names = [each.name for each in bars]
+        if names != [each.name for each in self._bars]:
+            self.channel.clear()
+            self.channel.addItems(["All", *names])
+        self.channel.setVisible(len(names) > 1)
+        self._bars = bars
+        self._draw()
+
+    def _draw(self) -> None:
+        theme, log, chosen = self._themes.current, self.log.isChecked(), self.channel.currentIndex()
+        self.plot.set_theme(theme)
+        listed = list(enumerate(self._bars))
+        listed = listed[chosen - 1 : chosen] if chosen > 0 else listed[:MOST_CURVES]
+        colours = [curve_colour(bars.name, index, theme) for index, bars in listed]
+        shown = [bars for _, bars in listed]
+        self._keep_curves(len(shown))
+        marks = (
+            f'<font color="{c}">━</font> {html.escape(b.name)}'
+            for c, b in zip(colours, shown, strict=True)
+        )
+        self.legend.setText("<br>".join(marks) if len(shown) > 1 else "")
+        self._place_legend()
+        if not shown or self._session.result is None:
+            return
+
+        top = max(bars.usual_top for bars in shown)
+        least = min(bars.original[bars.original > 0].min() for bars in shown)
+        floor, ceiling = (math.log10(least) - 0.3, 2) if log else (0, min(100, 2 * top))
+        for bars, colour, (behind, front) in zip(shown, colours, self.curves, strict=True):
+            heights = np.array([bars.original, bars.current])
+            if log:
+                heights = np.log10(np.maximum(heights, 10**floor))
+            fill = tint(colour, 0.25)
+            behind.setData(
+                bars.edges, heights[0], stepMode="center", fillLevel=floor, brush=fill, pen=None
+            )
+            front.setData(
+                bars.edges, heights[1], stepMode="center", pen=pen(colour), antialias=False
+            )
+        span = (min(bars.edges[0] for bars in shown), max(bars.edges[-1] for bars in shown))
+        self.plot.setXRange(*span, padding=0.01)
+        self.plot.setYRange(floor, ceiling, padding=0)
+        powers = [(power, f"{10.0**power:g}") for power in range(2, math.floor(floor), -2)]
+        self.plot.getAxis("left").setTicks([powers] if log else None)
+        unit = self._session.result.history.working.space.unit
+        self.plot.name_axis("bottom", f"value ({unit})" if unit else "value")
+
+    def _keep_curves(self, count: int) -> None:
+        while len(self.curves) > count:
+            for curve in self.curves.pop():
+                self.plot.removeItem(curve)
+        while len(self.curves) < count:
+            self.curves.append((pg.PlotCurveItem(), pg.PlotCurveItem()))
+            for depth, curve in enumerate(self.curves[-1]):
+                curve.setZValue(depth)
+                self.plot.addItem(curve)
+
+    def _place_legend(self) -> None:
+        self.legend.adjustSize()
+        self.legend.move(self.plot.width() - self.legend.width() - 14, 4)

@@ -1,0 +1,84 @@
+"""Where the window speaks: a banner for errors, and the status bar."""
+
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+
+from mshi_desktop.drawing import words
+from mshi_desktop.gui.cursor import Cursor
+from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.widgets import ShortenedLabel, action, label, make, row, timer, tool_button
+from mshi_desktop.gui.worker import Worker
+
+NOTICE_MS = 5000
+
+
+class Banner(QFrame):
+    """One sentence above the image. It blocks nothing, and stays until dismissed or outdated."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.hide()
+        self.text = label()
+        self.text.setWordWrap(True)
+        layout = row(
+            self.text,
+            tool_button(action(self, "Dismiss", self.hide, "", "close")),
+            margins=(12, 5, 6, 5),
+        )
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def say(self, sentence: str) -> None:
+        self.text.setText(sentence)
+        self.show()
+
+
+class Status(QStatusBar):
+    """What is being done, or why the run ended; and what is under the pointer."""
+
+    def __init__(self, session: Session, cursor: Cursor, workers: list[Worker]) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._session, self._cursor, self._workers = session, cursor, workers
+        self._stages: dict[Worker, str] = {}
+        self._notice = ""
+        self._notice_timer = timer(self, NOTICE_MS, lambda: self.notify(""))
+        self.message, self.reading = ShortenedLabel(), ShortenedLabel("muted", right=True)
+        self.bar = make(
+            QProgressBar, textVisible=False, maximumWidth=120, accessibleName="Progress"
+        )
+        self.setContentsMargins(8, 0, 8, 0)
+        self.addWidget(self.bar)
+        self.addWidget(self.message, 1)
+        self.addWidget(self.reading, 1)
+        for worker in workers:
+            worker.progressed.connect(lambda *state, worker=worker: self._progress(worker, *state))
+            worker.busy_changed.connect(self._refresh)
+        cursor.moved.connect(self._refresh)
+        self._refresh()
+
+    def notify(self, notice: str) -> None:
+        """Show a passing notice."""
+        self._notice = notice
+        if notice:
+            self._notice_timer.start()
+        self._refresh()
+
+    def _progress(self, worker: Worker, stage: str, done: float) -> None:
+        self._stages[worker] = stage
+        self.bar.setMaximum(100 if done else 0)
+        self.bar.setValue(round(100 * done))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._stages = {worker: stage for worker, stage in self._stages.items() if worker.busy}
+        result, cut = self._session.result, self._cursor.detail_cut
+        working = bool(self._stages) or self._session.running
+        self.bar.setVisible(working)
+        if working:
+            text = next(iter(self._stages.values()), "Preparing") + "…"
+        elif result and result.ending:
+            regions = words.regions(cut.count) if cut else "stopped before merging"
+            text = self._notice or f"{result.ending.message}  ·  {regions}"
+        else:
+            text = ""
+        self.message.setText(text)

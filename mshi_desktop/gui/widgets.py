@@ -1,0 +1,155 @@
+"""Small makers for the pieces that every panel uses."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+    QWidgetAction,
+)
+
+from mshi_desktop.gui.theme import icon
+
+STRETCH = None
+"""In `row` and `column`: a gap that takes the spare room."""
+
+Part = QWidget | QLayout | None
+Made = TypeVar("Made", bound=QObject)
+
+
+def make(kind: Callable[..., Made], *arguments: Any, **properties: Any) -> Made:
+    """Make a Qt object with any of its properties. The type stubs lack the inherited ones."""
+    return kind(*arguments, **properties)
+
+
+def action(
+    parent: QObject,
+    title: str,
+    slot: Callable[..., Any] | None,
+    keys: str | list[str] = "",
+    icon_name: str = "",
+    tip: str = "",
+    checkable: bool = False,
+) -> QAction:
+    """Make an action. The slot of a checkable one gets its state, and any other gets nothing."""
+    made = QAction(title, parent, checkable=checkable)
+    made.setShortcuts([QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys)])
+    if icon_name:
+        made.setIcon(icon(icon_name))
+        made.setIconVisibleInMenu(False)
+    shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{tip or made.iconText()} ({shortcut})" if shortcut else tip)
+    if slot and checkable:
+        made.toggled.connect(slot)
+    elif slot:
+        made.triggered.connect(lambda: slot())
+    return made
+
+
+def timer(parent: QObject, milliseconds: int, slot: Callable[[], Any]) -> QTimer:
+    """Make a timer that fires once after each start."""
+    made = QTimer(parent, singleShot=True, interval=milliseconds)
+    made.timeout.connect(slot)
+    return made
+
+
+def label(text: str = "", style: str = "") -> QLabel:
+    """Make a label for plain text: a file's name is never taken for markup."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    made.setObjectName(style)
+    return made
+
+
+def tool_button(command: QAction) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(command)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
+
+
+def popup(parent: QWidget, title: str, content: QWidget) -> QMenu:
+    """Make a menu that holds a small form."""
+    menu = QMenu(title, parent)
+    holder = QWidgetAction(menu)
+    holder.setDefaultWidget(content)
+    menu.addAction(holder)
+    menu.aboutToShow.connect(lambda: QTimer.singleShot(0, content, content.focusNextChild))
+    return menu
+
+
+def row(*parts: Part, margins: tuple[int, ...] = (0, 0, 0, 0), gap: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margins, gap)
+
+
+def column(*parts: Part, margins: tuple[int, ...] = (0, 0, 0, 0), gap: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margins, gap)
+
+
+def _filled(
+    box: QBoxLayout, parts: tuple[Part, ...], margins: tuple[int, ...], gap: int
+) -> QBoxLayout:
+    box.setContentsMargins(*margins)
+    box.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            box.addStretch()
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+class Slider(QSlider):
+    """A slider that takes the arrow keys from the timeline, but only when reached by Tab."""
+
+    def __init__(self, name: str, steps: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(steps)
+        self.setPageStep(max(1, steps // 10))
+        self.setSingleStep(max(1, steps // 100))
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_value(self, value: int) -> None:
+        """Move the handle without a signal, unless the user holds it."""
+        if not self.isSliderDown():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = Qt.Key
+            if event.key() in (keys.Key_Left, keys.Key_Right, keys.Key_Home, keys.Key_End):
+                event.accept()
+                return True
+        return super().event(event)
+
+
+class ShortenedLabel(QLabel):
+    """One line of plain text that ends in an ellipsis rather than widen its window."""
+
+    def __init__(self, style: str = "", right: bool = False) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(style)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        if right:
+            self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        rect = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, rect.width())
+        with QPainter(self) as painter:
+            painter.drawText(rect, self.alignment(), text)
