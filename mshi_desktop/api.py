@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mshi_desktop.arrays import checked_pixels
+from mshi_desktop.arrays import Labels, checked_pixels
+from mshi_desktop.core.finding import FindSettings, find
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.run import run
@@ -15,7 +16,7 @@ from mshi_desktop.files.reading import read_image
 from mshi_desktop.hooks import Hooks
 from mshi_desktop.methods import DEFAULT_METHOD, recipe_for
 
-__all__ = ["read_image", "segment"]
+__all__ = ["find_objects", "read_image", "segment"]
 
 Source = str | os.PathLike[str] | Image | ArrayLike
 
@@ -50,6 +51,28 @@ def segment(
     """
     recipe = recipe_for(method, preset, **settings)
     return run(as_image(source), recipe, Hooks(progress, cancel))
+
+
+def find_objects(source: Source, **settings: Any) -> Labels:
+    """Find every separate object, bright or dark, and split those that touch.
+
+    Args:
+        source: a path, an `Image` or an array, as for `segment`.
+        settings: any of `find_channel`, `find_polarity`, `least_area`, `most_area`,
+            `split_touching` and `skip_border`.
+
+    Returns:
+        int32 (rows, columns): objects from 1, and 0 for the background.
+
+    Raises:
+        MshiError: for an unreadable file, an unusable array or a bad setting.
+
+    >>> field = np.zeros((40, 60), np.uint8)
+    >>> field[10:20, 10:20] = field[15:30, 35:50] = 200
+    >>> int(find_objects(field).max())
+    2
+    """
+    return find(as_image(source), FindSettings(**settings)).labels
 
 
 def as_image(source: Source) -> Image:
