@@ -1,10 +1,11 @@
 """What a run gives."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 
-from mshi_desktop.arrays import Labels
+from mshi_desktop.arrays import Labels, Mask
 from mshi_desktop.core.cut import Cut
 from mshi_desktop.core.hierarchy import build_hierarchy
 from mshi_desktop.core.history import History
@@ -13,6 +14,7 @@ from mshi_desktop.core.measurements import Measurements, measure
 from mshi_desktop.core.method import Ending
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.regions import Regions
+from mshi_desktop.core.selection import Click, Selector, checked_clicks
 from mshi_desktop.core.step import Step
 from mshi_desktop.errors import MshiError
 from mshi_desktop.hooks import Tick, no_tick
@@ -78,6 +80,20 @@ class Result:
         if not isinstance(regions, Integral):
             raise MshiError(f"regions must be a whole number, not {regions!r}.")
         return Cut(self._regions, min(max(tree.count - int(regions), 0), tree.merges))
+
+    def select(self, clicks: Iterable[Click]) -> Mask:
+        """Return the mask of the object that (row, column, on_object) clicks point at.
+
+        Each click corrects the answer to those before it, so their order counts.
+        """
+        shape = self.image.shape
+        hints = checked_clicks(clicks, shape)
+        return self.selector.select(hints).whole(shape)
+
+    @cached_property
+    def selector(self) -> Selector:
+        """Selects with strokes and frames too, and gives only the box around the object."""
+        return Selector(self._regions)
 
     def with_regions(self, tick: Tick = no_tick) -> "Result":
         """Return this result with its regions built."""
