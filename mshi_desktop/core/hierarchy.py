@@ -9,8 +9,14 @@ from mshi_desktop.arrays import Array, Labels
 from mshi_desktop.core.working import Working
 from mshi_desktop.hooks import Tick, no_tick
 
-# The automatic minimum size is this share of the valid pixels.
-SMALLEST_SHARE = 1 / 6000
+# The automatic minimum size grows with the image's side and not with its area, so that a large
+# field of small objects keeps them.
+SMALLEST_A_SIDE = 1 / 20
+
+# How fast the cost changes with Detail, above and below the default. They give a typical
+# photograph a few hundred regions at 0.9, and two or three at 0.1.
+FINE_SPAN = 2.8
+COARSE_SPAN = 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +61,7 @@ class Hierarchy:
 
 def automatic_min_size(working: Working) -> int:
     """Return the size, in pixels, below which a zone is no region of its own."""
-    return max(1, round(np.count_nonzero(working.image.valid) * SMALLEST_SHARE))
+    return max(1, round(np.count_nonzero(working.image.valid) ** 0.5 * SMALLEST_A_SIDE))
 
 
 def build_hierarchy(
@@ -63,7 +69,13 @@ def build_hierarchy(
 ) -> Hierarchy:
     """Merge the `zones` of an image. A `min_size` of None is automatic, and 1 keeps every zone."""
     size = automatic_min_size(working) if min_size is None else min_size
-    base, count = algorithms.absorb_small_zones(zones, working.levels, size, tick)
-    graph, parents, costs = algorithms.merge_tree(base, count, working.levels, tick)
-    heights = 1 / (1 + np.exp(-np.maximum.accumulate(costs) / 2.5))
-    return Hierarchy(base, count, graph.edges, graph.lengths, parents, heights)
+    base, graph, parents, costs = algorithms.merge_tree(zones, working.levels, size, tick)
+    count = len(parents) - 1 - len(costs)
+    return Hierarchy(base, count, graph.edges, graph.lengths, parents, _heights(costs))
+
+
+def _heights(costs: Array) -> Array:
+    """Squeeze costs into (0, 1), with 0 at the middle. Each counts as the highest so far."""
+    peaks = np.maximum.accumulate(costs)
+    scaled = peaks / np.where(peaks < 0, FINE_SPAN, COARSE_SPAN)
+    return (1 + scaled / np.hypot(1, scaled)) / 2

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.regions.cost import WEIGHTS, gather_evidence
+from mshi_desktop.algorithms.regions.base import absorb_small_zones
+from mshi_desktop.algorithms.regions.cost import WEIGHTS
+from mshi_desktop.algorithms.regions.evidence import gather_evidence
 from mshi_desktop.algorithms.regions.graph import RegionGraph, trace_graph
 from mshi_desktop.algorithms.regions.merging import merge_regions
 from mshi_desktop.arrays import Array, Labels, Levels
@@ -13,16 +15,37 @@ from mshi_desktop.hooks import Tick, no_tick
 
 
 class Tree(NamedTuple):
+    """Node 0 is not valid, 1 to n are the base regions, and merge k makes node n + 1 + k."""
+
+    base: Labels
     graph: RegionGraph
     parents: Array
     costs: Array
+    """Of each merge. They mostly rise, but a merge can make the next one cheaper."""
 
 
-def merge_tree(base: Labels, count: int, levels: Levels, tick: Tick = no_tick) -> Tree:
-    """Merge the regions 1 to `count` of an image."""
-    graph, _ = trace_graph(base, count)
-    evidence = gather_evidence(base, count, levels, graph)
-    return Tree(graph, *merge_regions(graph.edges, evidence, WEIGHTS, tick))
+def merge_tree(zones: Labels, levels: Levels, min_size: int, tick: Tick = no_tick) -> Tree:
+    """Merge connected zones, numbered from 1 with 0 for not valid, of an image of `levels`."""
+    # Inside the box of the valid pixels, a margin changes neither the scale nor the frame.
+    rows, columns = np.flatnonzero(zones.any(axis=1)), np.flatnonzero(zones.any(axis=0))
+    box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    levels = np.ascontiguousarray(levels[box])
+
+    base, count = absorb_small_zones(zones[box], levels, min_size, _part(tick, 0.0, 0.4))
+    graph, contacts = trace_graph(base, count, tick=_part(tick, 0.4, 0.5))
+    evidence = gather_evidence(base, levels, graph, contacts, _part(tick, 0.5, 0.8))
+    del contacts
+    weights = np.array(list(WEIGHTS.values()))
+    parents, costs = merge_regions(graph.edges, evidence, weights, _part(tick, 0.8, 1.0))
+
+    if base.shape != zones.shape:
+        inside, base = base, np.zeros(zones.shape, np.int32)
+        base[box] = inside
+    return Tree(base, graph, parents, costs)
+
+
+def _part(tick: Tick, start: float, end: float) -> Tick:
+    return lambda done: tick(start + done * (end - start))
 
 
 @kernel

@@ -1,0 +1,170 @@
+"""Measure each base region and each border. All of it is sums, so that a merge only adds."""
+
+import numpy as np
+
+from mshi_desktop.algorithms.jit import kernel
+from mshi_desktop.algorithms.parallel import bands
+from mshi_desktop.algorithms.regions import cost
+from mshi_desktop.algorithms.regions.graph import Contacts, RegionGraph
+from mshi_desktop.algorithms.regions.palette import choose_palette, nearest_entries
+from mshi_desktop.algorithms.regions.planes import blur, shrink, structure
+from mshi_desktop.algorithms.regions.sketch import Sketch, cells_of, make_sketch
+from mshi_desktop.arrays import Array, Labels, Levels
+from mshi_desktop.hooks import Tick, no_tick
+
+# Gradients, in the sketch's contrast a cell. Fainter ones count as flat, and have no direction.
+FAINTEST_GRADIENT = 0.02
+FAINTEST_DIRECTION = 0.03
+CLEAR_DIRECTION = 0.3
+FAINTEST_VARIANCE = 0.001
+
+# Deviations of Gaussians, in cells. The broad ones are applied to a copy COARSE times smaller.
+ENERGY_BLUR = 0.8
+SLOPE_BLUR = 3.0
+GRAIN_BLUR = 9.0
+COARSE = 4
+
+
+def gather_evidence(
+    base: Labels,
+    levels: Levels,
+    graph: RegionGraph,
+    contacts: list[Contacts],
+    tick: Tick = no_tick,
+) -> cost.Evidence:
+    """Return what the cost needs to know of the regions of `base`, given their graph."""
+    sketch = make_sketch(base, levels, lambda done: tick(done / 4))
+    gradient, directions = _gradient_and_directions(sketch.planes)
+    bins = _bins(sketch, gradient, directions)
+
+    count = int(base.max())
+    moments = np.zeros((count + 1, 2 + levels.shape[2]), np.int64)
+    histograms = np.zeros((count + 1, cost.BINS), np.float32)
+    for band in bands(base.shape):
+        cells = cells_of(band, base.shape[1], sketch.cell)
+        _tally(base[band], levels[band], *cells, bins, moments, histograms)
+        tick(0.25 + 0.5 * band.stop / len(base))
+
+    def along_borders(planes: Array, cell: int) -> tuple[Array, Array]:
+        """Return each border's net step across the planes, and its sum of the last plane."""
+        steps = np.zeros((len(graph.edges), len(planes)), np.float32)
+        sums = np.zeros(len(graph.edges), np.float32)
+        for down, (places, edges) in enumerate(contacts):
+            _trace(base, places, edges, down, planes, cell, steps, sums)
+            tick(0.75)
+        return steps, sums
+
+    factor = round(COARSE * sketch.zoom)
+    cell, scale = factor * sketch.cell, sketch.zoom / factor
+    slope = structure(blur(shrink(sketch.planes, factor), SLOPE_BLUR * scale))[:1]
+    grain = blur(shrink(directions, factor), GRAIN_BLUR * scale)
+    steps, gradients = along_borders(np.concatenate([sketch.planes, gradient]), sketch.cell)
+    borders = np.empty((len(graph.edges), cost.CUES), np.float32)
+    borders[:, cost.LENGTH] = graph.lengths
+    borders[:, cost.STEP] = np.linalg.norm(steps[:, :-1], axis=1)
+    borders[:, cost.GRADIENT] = gradients
+    borders[:, cost.SLOPE] = along_borders(slope, cell)[1] * scale
+    borders[:, cost.GRAIN] = np.linalg.norm(along_borders(grain, cell)[0], axis=1) * scale
+
+    regions = _region_sums(base, graph, moments, sketch.contrast)
+    pixels = float(moments[1:, 0].sum())
+    return cost.Evidence(regions, histograms, borders, pixels)
+
+
+def _gradient_and_directions(planes: Array) -> tuple[Array, Array]:
+    """Return the gradient's size, and its doubled angle as a vector that is short if in doubt."""
+    parts = structure(planes)
+    gradient, directions = parts[:1], parts[1:]
+    directions /= gradient**2 + FAINTEST_DIRECTION**2
+    return gradient, directions
+
+
+def _bins(sketch: Sketch, gradient: Array, directions: Array) -> Array:
+    """Return (3, rows, columns): each cell's bin of energy, of direction and of the palette."""
+    bins = np.empty((3, *gradient.shape[1:]), np.uint8)
+    energy = np.log1p(blur(gradient, ENERGY_BLUR)[0] / FAINTEST_GRADIENT)
+    bins[0] = np.minimum(2 * energy, cost.ENERGIES - 1)
+
+    sectors = cost.DIRECTIONS - 1  # The last bin is for cells with no clear direction.
+    x, y = directions
+    sector = (np.arctan2(y, x) * (sectors / 2 / np.pi) + (sectors + 0.5)).astype(np.uint8) % sectors
+    bins[1] = cost.ENERGIES + np.where(x * x + y * y < CLEAR_DIRECTION**2, sectors, sector)
+
+    palette = choose_palette(sketch.sample, cost.COLOURS)
+    entries = nearest_entries(sketch.planes.reshape(len(sketch.planes), -1), palette)
+    bins[2] = cost.TEXTURES + entries.reshape(x.shape)
+    return bins
+
+
+def _region_sums(base: Labels, graph: RegionGraph, moments: Array, contrast: float) -> Array:
+    areas = np.maximum(moments[:, 0], 1)
+    sums = moments[:, 2:] / contrast
+    squares = (sums**2).sum(axis=1) / areas
+    scatter = np.maximum(moments[:, 1] / contrast**2 - squares, 0)
+    frame = np.bincount(np.r_[base[0], base[-1], base[:, 0], base[:, -1]], minlength=len(areas))
+    inner = np.bincount(graph.edges.ravel(), graph.lengths.repeat(2), len(areas))
+
+    regions = np.empty((len(areas), cost.SUMS + sums.shape[1]))
+    regions[:, cost.AREA] = areas
+    regions[:, cost.PERIMETER] = inner + frame
+    regions[:, cost.FRAME] = frame
+    regions[:, cost.SCATTER] = scatter
+    regions[:, cost.SQUARES] = squares
+    regions[:, cost.ROUGHNESS] = areas * np.log(scatter / areas + FAINTEST_VARIANCE)
+    regions[:, cost.SUMS :] = sums
+    return regions
+
+
+@kernel
+def _tally(
+    base: Labels,
+    levels: Levels,
+    rows: Array,
+    columns: Array,
+    bins: Array,
+    moments: Array,
+    histograms: Array,
+) -> None:
+    """Add each pixel to its region's count, sum of squares, channel sums and histograms."""
+    for row in range(len(rows)):
+        for column in range(len(columns)):
+            region, squares = np.uint32(base[row, column]), 0
+            for channel in range(levels.shape[2]):
+                level = np.int64(levels[row, column, channel])
+                moments[region, 2 + channel] += level
+                squares += level * level
+            moments[region, 0] += 1
+            moments[region, 1] += squares
+            for kind in range(3):
+                histograms[region, bins[kind, rows[row], columns[column]]] += np.float32(1)
+
+
+@kernel
+def _trace(
+    base: Labels,
+    places: Array,
+    edges: Array,
+    down: int,
+    planes: Array,
+    cell: int,
+    steps: Array,
+    sums: Array,
+) -> None:
+    """Add to each contact's border what the planes hold half a cell to either side of it.
+
+    Steps count from the smaller label to the larger, so those of a texture cancel along a
+    border, and those of an outline add up.
+    """
+    count, height, width = planes.shape
+    right, scale = 1 - down, 1 / cell
+    for contact in range(len(places)):
+        row, column = divmod(np.uint32(places[contact]), np.uint32(base.shape[1]))
+        sign = np.float32(1 if base[row, column] < base[row + down, column + right] else -1)
+        y, x = (row + 0.5 + down / 2) * scale, (column + 0.5 + right / 2) * scale
+        top, left = np.uint32(max(y - down / 2, 0)), np.uint32(max(x - right / 2, 0))
+        bottom = np.uint32(min(y + down / 2, height - 1))
+        far = np.uint32(min(x + right / 2, width - 1))
+        edge = np.uint32(edges[contact])
+        for plane in range(count):
+            steps[edge, plane] += sign * (planes[plane, bottom, far] - planes[plane, top, left])
+        sums[edge] += (planes[count - 1, bottom, far] + planes[count - 1, top, left]) / 2
