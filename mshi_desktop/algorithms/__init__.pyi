@@ -18,7 +18,6 @@ from .painting import paint_outlines as paint_outlines
 from .painting import paint_strokes as paint_strokes
 from .parallel import bands as bands
 from .parallel import spread as spread
-from .regions.base import absorb_small_zones as absorb_small_zones
 from .regions.graph import RegionGraph as RegionGraph
 from .regions.graph import region_graph as region_graph
 from .regions.tree import cut_tree as cut_tree
