@@ -11,8 +11,8 @@ from .mean_shift.filtering import mean_shift_filter as mean_shift_filter
 from .measuring import level_sums as level_sums
 from .measuring import measure_shapes as measure_shapes
 from .measuring import measure_values as measure_values
+from .objects.search import prospects as prospects
 from .objects.search import separate_objects as separate_objects
-from .objects.search import survey as survey
 from .painting import look_up as look_up
 from .painting import paint_outlines as paint_outlines
 from .painting import paint_strokes as paint_strokes

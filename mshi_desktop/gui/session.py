@@ -120,11 +120,12 @@ class Session(QObject):
         self._live.stop()
         self.result_changed.emit()
 
-    def _take_back_recipe(self) -> None:
+    def _take_back_recipe(self, sentence: str) -> None:
         self._unshown = None
         if self.result:
             self.recipe = self.result.recipe.changed(detail=self.recipe.regions.detail)
             self.recipe_changed.emit()
+        self.failed.emit(sentence)
 
 
 def _ready(result: Result) -> Result:

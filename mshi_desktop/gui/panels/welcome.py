@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap, QShowEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QToolButton
+from PySide6.QtWidgets import QFrame, QPushButton, QToolButton, QWidget
 
 from mshi_desktop.assets import samples
 from mshi_desktop.gui.opening import Opening
@@ -28,7 +28,7 @@ class Welcome(QFrame):
         self._bare = list(self.buttons)
         self._next_thumbnail = timer(self, 0, self._add_thumbnail)
 
-        def centred(*parts: QFrame | QPushButton | QToolButton) -> QFrame:
+        def centred(*parts: QWidget) -> QFrame:
             holder = QFrame()
             holder.setLayout(row(STRETCH, *parts, STRETCH))
             return holder

@@ -1,0 +1,131 @@
+import os
+import subprocess
+import sys
+from unittest import mock
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import mshi_desktop as mshi
+from mshi_desktop.algorithms.mean_shift import filtering, layout, paths
+from tests.reference.mean_shift import mean_shift_filter as slow_filter
+
+
+@st.composite
+def cases(draw):
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    rows, columns = draw(st.integers(1, 14)), draw(st.integers(1, 40))
+    channels = draw(st.sampled_from([(), (3,), (6,)]))
+    dtype = draw(st.sampled_from([np.uint8, np.uint16]))
+    top = np.iinfo(dtype).max
+    # Clusters at both ends of the type's range, where a sum or a difference might wrap.
+    spread = draw(st.sampled_from([2, 20, top // 8, top]))
+    centres = rng.choice([0, top, top // 2], (rows, columns, *[1] * len(channels)))
+    pixels = centres + rng.integers(-spread, spread + 1, (rows, columns, *channels))
+    valid = rng.random((rows, columns)) < draw(st.sampled_from([1.1, 0.8, 0.2]))
+    spatial = draw(st.sampled_from([1, 2, 3, 4, 6, 7, 8, 12, 16, 33, 1000]))
+    reach = draw(st.sampled_from([0.3, 0.5, 1, 1.5, 3])) * spread
+    return pixels.clip(0, top).astype(dtype), spatial, reach, valid
+
+
+@settings(max_examples=250)
+@given(cases(), st.sampled_from([1, 2, 5]), st.sampled_from([3, 16, 48]))
+def test_equals_the_definition(case, threads, tile):
+    with (
+        mock.patch.object(numba.config, "NUMBA_NUM_THREADS", threads),
+        mock.patch.object(filtering, "TILE", tile),
+    ):
+        fast = mshi.mean_shift_filter(*case)
+    assert fast.dtype == case[0].dtype
+    np.testing.assert_array_equal(fast, slow_filter(*case))
+
+
+@pytest.mark.parametrize("processor", ["generic", "haswell"])
+def test_equals_the_definition_on_other_processors(processor):
+    features = numba.core.codegen.get_host_cpu_features()
+    if processor == "haswell" and "+avx2" not in features:
+        pytest.skip("this processor cannot run AVX2 code")
+    environment = os.environ | {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": ""}
+    test = f"{__file__}::{test_equals_the_definition.__name__}"
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:pytest-qt", test]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert "1 passed" in done.stdout
+
+
+@pytest.mark.parametrize(("channels", "radii"), [(3, (8, 16)), (3, (12, 15)), (14, (4, 40))])
+def test_equals_the_definition_on_a_photograph(photograph, channels, radii):
+    pixels = np.dstack([np.roll(photograph, shift, 0) for shift in range(5)])[
+        30:70, 40:95, :channels
+    ]
+    np.testing.assert_array_equal(
+        mshi.mean_shift_filter(pixels, *radii), slow_filter(pixels, *radii)
+    )
+
+
+@pytest.mark.parametrize("radius", [21, 22, 23, 30])
+def test_the_largest_sums_do_not_overflow(radius):
+    """One pixel at the foot of a plateau, a full range radius below a whole window of others."""
+    pixels = np.full((2 * radius + 1,) * 2, 16, np.uint8)
+    pixels[radius, radius] = pixels[0, 0] = 0
+    assert (mshi.mean_shift_filter(pixels, radius, 16) == 16).all()
+
+
+def test_the_lane_is_as_narrow_as_the_sums_allow():
+    def lane(top, *radii):
+        levels = np.full((64, 64, 3), top, np.uint16)
+        return layout.lay_out(levels, np.ones((64, 64), bool), *radii).planes.dtype
+
+    assert [lane(255, 8, 16), lane(65535, 8, 4000), lane(65535, 8, 60000)] == ["i2", "i4", "i8"]
+
+
+def test_a_tile_that_outgrows_its_table_is_done_again(photograph):
+    expected = mshi.mean_shift_filter(photograph, 8, 30)
+    with mock.patch.object(filtering, "NODES_A_PIXEL", 1):
+        np.testing.assert_array_equal(mshi.mean_shift_filter(photograph, 8, 30), expected)
+
+
+@pytest.mark.parametrize("length", [2, 3, 4, 7])
+def test_a_cycle_ends_at_its_smallest_value(length):
+    """No image is known to make a cycle, so this one is made of bare nodes, with a tail into it."""
+    successors = np.array([*np.roll(np.arange(length), -1), 0, length + 1], np.uint32)
+    states = np.zeros((length + 2, 8), np.int32)
+    states[:, 2], states[:, 3] = 9, np.arange(length + 2)[::-1] + 5
+    states[length, 2] = 0  # The smallest value of all, but on the tail.
+    assert paths.path_ends(successors, states).tolist() == [length - 1] * (length + 1) + [
+        length + 1
+    ]
+
+
+def test_levels_further_apart_than_the_range_radius_are_a_fixed_point():
+    pixels = np.tile(np.array([100, 116], np.uint8), (9, 5))
+    np.testing.assert_array_equal(mshi.mean_shift_filter(pixels, 3, 15), pixels)
+    assert np.ptp(mshi.mean_shift_filter(pixels, 3, 16)) < 16
+
+
+def test_takes_any_memory_layout_and_leaves_it_alone(photograph):
+    expected = mshi.mean_shift_filter(photograph.astype(np.uint16), 3, 9)
+    awkward = np.asfortranarray(photograph.astype(">u2"))
+    awkward.flags.writeable = False
+    np.testing.assert_array_equal(mshi.mean_shift_filter(awkward, 3, 9), expected)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((np.zeros((4, 4), np.uint8), 0, 5), "spatial_radius"),
+        ((np.zeros((4, 4), np.uint8), 1.5, 5), "spatial_radius"),
+        ((np.zeros((4, 4), np.uint8), 2, 0), "range_radius"),
+        ((np.zeros((4, 4), np.uint8), 2, float("nan")), "range_radius"),
+        ((np.zeros((0, 4), np.uint8), 2, 5), "empty"),
+        ((np.zeros((4, 4)), 2, 5), "uint8 or uint16"),
+        ((np.zeros((2, 2, 2, 2), np.uint8), 2, 5), "rows, columns"),
+        ((np.zeros((4, 4), np.uint8), 2, 5, np.ones((3, 3))), "valid"),
+    ],
+)
+def test_bad_input_is_named(arguments, cause):
+    with pytest.raises(mshi.MshiError, match=cause):
+        mshi.mean_shift_filter(*arguments)

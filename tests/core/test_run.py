@@ -1,0 +1,64 @@
+import numpy as np
+
+import mshi_desktop as mshi
+from mshi_desktop.core import history
+from mshi_desktop.core.recipe import Recipe
+from mshi_desktop.core.run import run
+from mshi_desktop.hooks import Hooks
+from mshi_desktop.methods import recipe_for
+
+
+def stages_of(image, recipe, previous):
+    stages = []
+    result = run(image, recipe, Hooks(lambda stage, _done: stages.append(stage)), previous)
+    return result, list(dict.fromkeys(stages))
+
+
+def test_another_threshold_computes_only_the_missing_passes(photograph):
+    image = mshi.Image.from_array(photograph)
+    first = run(image, recipe_for(stop_threshold=0, max_passes=3))
+    longer, stages = stages_of(image, first.recipe.changed(max_passes=5), first)
+    assert stages == ["Pass 4", "Pass 5", "Merging"]
+    np.testing.assert_array_equal(longer.labels, run(image, longer.recipe).labels)
+
+    shorter, stages = stages_of(image, first.recipe.changed(stop_threshold=99), longer)
+    assert (len(shorter.steps), stages) == (2, ["Merging"])
+    assert stages_of(image, shorter.recipe.changed(detail=0.8), shorter)[1] == []
+    assert "Pass 1" in stages_of(image, first.recipe.changed(spatial_radius=3), first)[1]
+
+
+def test_dropped_steps_leave_a_preview_and_come_back_the_same(photograph, monkeypatch):
+    settings = {"stop_threshold": 0, "max_passes": 12}
+    whole = mshi.segment(photograph, **settings)
+    monkeypatch.setattr(history, "BUDGET_BYTES", 3 * whole.steps[0].levels.nbytes)
+    monkeypatch.setattr(history, "PREVIEW_PIXELS", photograph.size // 20)
+    tight = mshi.segment(photograph, **settings)
+
+    def strides():
+        return [tight.history.at_hand(index)[1] for index in range(13)]
+
+    assert strides().count(1) == 4
+    dropped = strides().index(3)
+    np.testing.assert_array_equal(
+        tight.history.at_hand(dropped)[0], whole.steps[dropped].levels[::3, ::3]
+    )
+    for index in (7, 2, 11, 1):
+        np.testing.assert_array_equal(tight.steps[index].pixels, whole.steps[index].pixels)
+    assert strides().count(1) == 4
+
+
+def test_a_method_can_start_from_an_earlier_ones_last_step(grey_photograph):
+    first = recipe_for(spatial_radius=2, range_radius=20, max_passes=1).method
+    second = recipe_for(spatial_radius=5, range_radius=6, max_passes=1).method
+    result = run(mshi.Image.from_array(grey_photograph), Recipe(earlier=first, method=second))
+    expected = mshi.mean_shift_filter(mshi.mean_shift_filter(grey_photograph, 2, 20), 5, 6)
+    np.testing.assert_array_equal(result.steps[-1].pixels, expected)
+    np.testing.assert_array_equal(result.image.pixels, grey_photograph)
+
+
+def test_the_recorded_values_repeat_the_run(photograph):
+    result = mshi.segment(photograph)
+    assert result.recipe.method.range_radius is None
+    np.testing.assert_array_equal(
+        mshi.segment(photograph, **result.used.values()).labels, result.labels
+    )
