@@ -1,0 +1,1 @@
+"""Choose the pieces of an image that a click asks for."""
