@@ -6,6 +6,7 @@ import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Labels
+from mshi_desktop.core.grids import LabGrid
 from mshi_desktop.core.working import Working
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -69,9 +70,16 @@ def build_hierarchy(
 ) -> Hierarchy:
     """Merge the `zones` of an image. A `min_size` of None is automatic, and 1 keeps every zone."""
     size = automatic_min_size(working) if min_size is None else min_size
-    base, graph, parents, costs = algorithms.merge_tree(zones, working.levels, size, tick)
+    base, graph, parents, costs = algorithms.merge_tree(
+        zones, working.levels, size, lab_step(working), tick
+    )
     count = len(parents) - 1 - len(costs)
     return Hierarchy(base, count, graph.edges, graph.lengths, parents, _heights(costs))
+
+
+def lab_step(working: Working) -> float | None:
+    """Return the distance in Lab of one level, or None for levels of any other kind."""
+    return working.grid.step if isinstance(working.grid, LabGrid) else None
 
 
 def _heights(costs: Array) -> Array:

@@ -7,6 +7,7 @@ segmentation set, or one or more label images named STEM.labels*.tif or STEM.lab
 """
 
 import argparse
+import copy
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,13 +22,13 @@ from mshi_desktop.algorithms.regions.evidence import gather_evidence
 from mshi_desktop.algorithms.regions.graph import trace_graph
 from mshi_desktop.algorithms.regions.merging import merge_regions
 from mshi_desktop.algorithms.regions.tree import cut_tree
+from mshi_desktop.core.hierarchy import lab_step
 
 START = {"size": 0.5, "step": 1.0, "palette": 1.0}
-ROUNDS = 4
+ROUNDS = 3
 REGIONS_LEFT = (600, 150, 60, 30, 15, 8, 4)  # Where along the merges the pairs are taken.
-STAKE_POWER = 0.8  # Below 1, so that the few largest pairs do not decide everything.
 THRESHOLDS = np.linspace(-1.5, 1, 26)
-TOLERANCE = 0.004  # Of covering, given up for a finer default: a lost object is the worse error.
+TOLERANCE = 0.003  # Of covering, given up for a finer default: a lost object is the worse error.
 
 
 @dataclass(frozen=True)
@@ -43,14 +44,12 @@ class Example:
         return len(self.evidence.regions) - 1
 
     def tree(self, weights):
-        regions, histograms, borders, pixels = self.evidence
-        spare = cost.Evidence(regions.copy(), histograms.copy(), borders.copy(), pixels)
-        return merge_regions(self.edges, spare, weights)
+        return merge_regions(self.edges, copy.deepcopy(self.evidence), weights)
 
     def after(self, parents, merges):
         """Return the example whose regions are those of a cut."""
         labels = cut_tree(parents, self.count, merges)
-        regions, histograms, borders, pixels = self.evidence
+        regions, histograms, borders, *rest = self.evidence
         ends = np.sort(labels[self.edges], axis=1)
         inner = ends[:, 0] == ends[:, 1]
         regions = pooled(regions, labels)
@@ -58,7 +57,7 @@ class Example:
         edges, numbers = np.unique(ends[~inner], axis=0, return_inverse=True)
         sums = regions, pooled(histograms, labels), pooled(borders[~inner], numbers.ravel())
         overlaps = [pooled(table, labels) for table in self.overlaps]
-        return Example(edges, cost.Evidence(*sums, pixels), overlaps)
+        return Example(edges, cost.Evidence(*sums, *rest), overlaps)
 
 
 def pooled(rows, groups):
@@ -75,13 +74,13 @@ def read_truths(path):
 
 
 def read_examples(folder):
-    """Yield each labelled image, and every other colour one in grey too."""
+    """Yield each labelled image, and every fourth in grey too."""
     paths = [path for path in sorted(folder.iterdir()) if path.suffix != ".mat"]
     for index, path in enumerate(paths):
         if truths := read_truths(path):
             image = mshi.read_image(path)
             yield make_example(image, truths)
-            if image.kind == "colour" and index % 2:
+            if image.kind == "colour" and index % 4 == 0:
                 grey = image.pixels @ [0.299, 0.587, 0.114]
                 yield make_example(grey.astype(image.pixels.dtype), truths)
 
@@ -90,7 +89,8 @@ def make_example(source, truths):
     result = mshi.segment(source)
     base = np.array(result.cut(detail=1), np.int32)
     graph, contacts = trace_graph(base, int(base.max()))
-    evidence = gather_evidence(base, result.history.working.levels, graph, contacts)
+    working = result.history.working
+    evidence = gather_evidence(base, working.levels, lab_step(working), graph, contacts)
     counted = (base > 0).ravel().astype(float)
     overlaps = [sparse.coo_array((counted, (base.ravel(), t.ravel()))).toarray() for t in truths]
     return Example(graph.edges, evidence, overlaps)
@@ -134,7 +134,7 @@ def refit(examples, weights):
         cuts = [min(max(example.count - left, 0), len(costs)) for left in REGIONS_LEFT]
         found += [pairs(example.after(parents, merges)) for merges in cuts]
     terms, apart, stakes = map(np.concatenate, zip(*found, strict=True))
-    return logistic_regression(terms, apart, stakes**STAKE_POWER)
+    return logistic_regression(terms, apart, stakes)
 
 
 def coverings(example, weights):

@@ -9,20 +9,23 @@ from mshi_desktop.arrays import Array
 
 # Fitted by tests/benchmarks/fit_merging.py, and explained in docs/merging.md.
 WEIGHTS = {
-    "bias": 4.754,
-    "size": 0.611,
-    "size_squared": 0.026,
-    "smaller_enclosed": -0.985,
-    "larger_enclosed": -1.666,
-    "both_on_frame": -1.489,
-    "step": 0.331,
-    "gradient": 0.643,
-    "slope": 0.582,
-    "grain": 0.438,
-    "palette": 1.334,
-    "texture": 0.378,
-    "busyness": -2.013,
-    "separation": -1.217,
+    "bias": 3.684,
+    "vividness": 0.544,
+    "size": 0.581,
+    "size_squared": 0.032,
+    "larger_size": 0.034,
+    "smaller_enclosed": -0.909,
+    "larger_enclosed": -1.445,
+    "both_on_frame": -1.418,
+    "step": 0.485,
+    "gradient": 0.491,
+    "slope": 0.596,
+    "grain": 0.34,
+    "palette": 0.901,
+    "disjointness": 0.361,
+    "texture": 0.375,
+    "busyness": -1.923,
+    "separation": -0.304,
 }
 
 # The columns of `Evidence.regions`. Each channel's sum follows from SUMS on.
@@ -45,6 +48,8 @@ class Evidence(NamedTuple):
     borders: Array
     pixels: float
     """How many are valid."""
+    vividness: float
+    """The contrast against that of a usual photograph; 1 where values have no absolute meaning."""
 
 
 @kernel
@@ -74,7 +79,7 @@ def weigh_pair(evidence: Evidence, a: int, b: int, edge: int) -> tuple[tuple[flo
 
     The constant inside each logarithm is the level below which that measure means nothing.
     """
-    regions, histograms, borders, pixels = evidence
+    regions, histograms, borders, pixels, vividness = evidence
     small, large = (a, b) if regions[a, AREA] <= regions[b, AREA] else (b, a)
     small_area, large_area = regions[small, AREA], regions[large, AREA]
     small_rim, large_rim = regions[small, PERIMETER], regions[large, PERIMETER]
@@ -88,8 +93,10 @@ def weigh_pair(evidence: Evidence, a: int, b: int, edge: int) -> tuple[tuple[flo
     )
     terms = (
         1.0,
+        np.log(vividness),
         size,
         size * size,
+        np.log(large_area / pixels),
         length / small_rim,
         length / large_rim,
         np.sqrt(regions[small, FRAME] / small_rim * regions[large, FRAME] / large_rim),
@@ -98,9 +105,10 @@ def weigh_pair(evidence: Evidence, a: int, b: int, edge: int) -> tuple[tuple[flo
         slope,
         np.log(borders[edge, GRAIN] / length + 0.005),
         palette,
+        -np.log(2.05 - palette),
         np.log(texture + 0.05),
         busyness,
-        gap / (gap + between + within + 0.01),
+        np.log(gap / (between + within + 0.01) + 0.1),
     )
 
     # People who outline photographs pass over small things, and seldom meet flat ones. So two

@@ -18,8 +18,11 @@ FAINTEST_DIRECTION = 0.03
 CLEAR_DIRECTION = 0.3
 FAINTEST_VARIANCE = 0.001
 
+USUAL_CONTRAST = 20.0  # Of a photograph, in Lab.
+
 # Deviations of Gaussians, in cells. The broad ones are applied to a copy COARSE times smaller.
 ENERGY_BLUR = 0.8
+COLOUR_BLUR = 0.8
 SLOPE_BLUR = 3.0
 GRAIN_BLUR = 9.0
 COARSE = 4
@@ -28,6 +31,7 @@ COARSE = 4
 def gather_evidence(
     base: Labels,
     levels: Levels,
+    lab_step: float | None,
     graph: RegionGraph,
     contacts: list[Contacts],
     tick: Tick = no_tick,
@@ -68,7 +72,8 @@ def gather_evidence(
 
     regions = _region_sums(base, graph, moments, sketch.contrast)
     pixels = float(moments[1:, 0].sum())
-    return cost.Evidence(regions, histograms, borders, pixels)
+    vividness = sketch.contrast * lab_step / USUAL_CONTRAST if lab_step else 1.0
+    return cost.Evidence(regions, histograms, borders, pixels, min(max(vividness, 0.5), 2.0))
 
 
 def _gradient_and_directions(planes: Array) -> tuple[Array, Array]:
@@ -90,9 +95,9 @@ def _bins(sketch: Sketch, gradient: Array, directions: Array) -> Array:
     sector = (np.arctan2(y, x) * (sectors / 2 / np.pi) + (sectors + 0.5)).astype(np.uint8) % sectors
     bins[1] = cost.ENERGIES + np.where(x * x + y * y < CLEAR_DIRECTION**2, sectors, sector)
 
-    palette = choose_palette(sketch.sample, cost.COLOURS)
-    entries = nearest_entries(sketch.planes.reshape(len(sketch.planes), -1), palette)
-    bins[2] = cost.TEXTURES + entries.reshape(x.shape)
+    colours = blur(sketch.planes, COLOUR_BLUR).reshape(len(sketch.planes), -1)
+    palette = choose_palette(colours.take(sketch.sampled, axis=1), cost.COLOURS)
+    bins[2] = cost.TEXTURES + nearest_entries(colours, palette).reshape(x.shape)
     return bins
 
 

@@ -26,8 +26,8 @@ class Sketch:
 
     planes: Array
     """float32 (axes, rows, columns), in units of `contrast`. Cells with no pixel are filled in."""
-    sample: Array
-    """(axes, n): the values of some cells that have pixels."""
+    sampled: Array
+    """The flat indices of some cells that have pixels."""
     cell: int
     """A cell's side, in pixels."""
     zoom: float
@@ -47,20 +47,18 @@ def make_sketch(base: Labels, levels: Levels, tick: Tick) -> Sketch:
         tick(band.stop / rows)
     values = filled(sums[1:], sums[:1])
 
-    occupied = np.flatnonzero(sums[0] > 0)
-    if len(occupied) > SAMPLE_SIZE:  # At random, since a stride could keep time with a pattern.
-        occupied = occupied[np.random.default_rng(0).integers(len(occupied), size=SAMPLE_SIZE)]
-    sample = values.reshape(channels, -1)[:, occupied].astype(float)
+    sampled = np.flatnonzero(sums[0] > 0)
+    if len(sampled) > SAMPLE_SIZE:  # At random, since a stride could keep time with a pattern.
+        sampled = sampled[np.random.default_rng(0).integers(len(sampled), size=SAMPLE_SIZE)]
+    sample = values.reshape(channels, -1)[:, sampled].astype(float)
     centre = sample.mean(axis=1, keepdims=True)
     axes, shares, contrast = _principal_axes(sample - centre)
 
     # Halfway to equal spreads: colour varies less than lightness, but says more about objects.
-    gains = (shares + FAINTEST_AXIS) ** -0.5
-    gains /= np.linalg.norm(gains * shares) * contrast
+    gains = (shares + FAINTEST_AXIS) ** -0.5 / contrast
     values -= centre[..., np.newaxis].astype(np.float32)
     planes = np.einsum("ac,cij->aij", (axes * gains[:, np.newaxis]).astype(np.float32), values)
-    sample = np.take(planes.reshape(len(planes), -1), occupied, axis=1)
-    return Sketch(planes, sample, cell, ideal / cell, contrast)
+    return Sketch(planes, sampled, cell, ideal / cell, contrast)
 
 
 def cells_of(band: slice, columns: int, cell: int) -> tuple[Array, Array]:

@@ -24,8 +24,17 @@ class Tree(NamedTuple):
     """Of each merge. They mostly rise, but a merge can make the next one cheaper."""
 
 
-def merge_tree(zones: Labels, levels: Levels, min_size: int, tick: Tick = no_tick) -> Tree:
-    """Merge connected zones, numbered from 1 with 0 for not valid, of an image of `levels`."""
+def merge_tree(
+    zones: Labels,
+    levels: Levels,
+    min_size: int,
+    lab_step: float | None = None,
+    tick: Tick = no_tick,
+) -> Tree:
+    """Merge connected zones, numbered from 1 with 0 for not valid, of an image of `levels`.
+
+    `lab_step` is the distance in Lab of one level, if the levels are Lab's.
+    """
     # Inside the box of the valid pixels, a margin changes neither the scale nor the frame.
     rows, columns = np.flatnonzero(zones.any(axis=1)), np.flatnonzero(zones.any(axis=0))
     box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
@@ -33,7 +42,7 @@ def merge_tree(zones: Labels, levels: Levels, min_size: int, tick: Tick = no_tic
 
     base, count = absorb_small_zones(zones[box], levels, min_size, _part(tick, 0.0, 0.4))
     graph, contacts = trace_graph(base, count, tick=_part(tick, 0.4, 0.5))
-    evidence = gather_evidence(base, levels, graph, contacts, _part(tick, 0.5, 0.8))
+    evidence = gather_evidence(base, levels, lab_step, graph, contacts, _part(tick, 0.5, 0.8))
     del contacts
     weights = np.array(list(WEIGHTS.values()))
     parents, costs = merge_regions(graph.edges, evidence, weights, _part(tick, 0.8, 1.0))
