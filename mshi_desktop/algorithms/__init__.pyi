@@ -46,10 +46,11 @@ from .selection.chooser import Chooser as Chooser
 from .selection.pieces import Pieces as Pieces
 from .selection.pieces import measure_pieces as measure_pieces
 from .selection.pixels import divide_pixels as divide_pixels
-from .selection.pixels import drop_strays as drop_strays
 from .selection.pixels import paint_pieces as paint_pieces
+from .selection.pixels import without_strays as without_strays
 from .selection.question import click_question as click_question
 from .selection.question import frame_question as frame_question
+from .selection.question import framed_pieces as framed_pieces
 from .topology import containers as containers
 from .topology import inner_points as inner_points
 from .topology import neighbour_lists as neighbour_lists

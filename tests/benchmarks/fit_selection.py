@@ -17,18 +17,24 @@ from scipy import io, ndimage, optimize
 from scipy.special import expit
 
 import mshi_desktop as mshi
-from mshi_desktop.algorithms.selection import weights
+from mshi_desktop.algorithms.selection import bounds, weights
 from mshi_desktop.algorithms.selection.chooser import Chooser, weighed
 from mshi_desktop.algorithms.selection.pieces import Pieces, measure_pieces
 from mshi_desktop.algorithms.selection.proposals import edge_terms, piece_terms, propose, take_walk
-from mshi_desktop.algorithms.selection.question import Kind, click_question, frame_question
+from mshi_desktop.algorithms.selection.question import (
+    Kind,
+    click_question,
+    frame_question,
+    framed_pieces,
+)
 from mshi_desktop.algorithms.selection.ranking import proposal_terms
 
 ROUNDS = 2
+DRAWINGS = 40
 MOST_CLICKS = 6
-CARELESS_SHARE = 0.4  # Of clicks, which fall anywhere fairly well inside an error.
+CARELESS_SHARE = 0.5  # Of clicks, which fall anywhere fairly well inside an error.
 SHARPNESS = 12  # How strongly the better proposals are preferred as the answer to learn.
-FIGURE, SEGMENT, NUCLEUS = 1.0, 0.4, 0.5  # How much each sort of object counts.
+FIGURE, SEGMENT, NUCLEUS, SHAPE = 1.0, 0.4, 0.5, 0.3  # How much each sort of object counts.
 
 
 @dataclass
@@ -82,8 +88,22 @@ def segments(people, rng):
     return masks[:1] if agreed and masks[0].mean() > 0.02 else []
 
 
+def drawing(rng):
+    """Return a picture of flat ellipses and boxes, with or without noise, and a few of them."""
+    rows, columns = np.indices(rng.integers(60, 300, 2))
+    labels = np.zeros(rows.shape, int)
+    for label in range(1, rng.integers(3, 8)):
+        (y, x), (tall, wide) = rng.integers(rows.shape), rng.integers(5, min(rows.shape) / 3, 2)
+        power = rng.choice([2, 40])
+        labels[((rows - y) / tall) ** power + ((columns - x) / wide) ** power < 1] = label
+    colours = np.column_stack([rng.permutation(8) * 30 + 20 for _ in range(rng.choice([1, 3]))])
+    pixels = rng.normal(colours[labels], rng.choice([0, 3])).clip(0, 255).astype(np.uint8)
+    parts = [ndimage.label(labels == label)[0] == 1 for label in rng.permutation(8)]
+    return pixels, [mask for mask in parts if mask.sum() > 40][:3]
+
+
 def labelled_objects(berkeley, nuclei, skipped, rng):
-    """Yield each image's path, with the masks and weights of some of its objects."""
+    """Yield each image or its path, with the masks and weights of some of its objects."""
     for path in sorted(berkeley.glob("*.jpg")):
         if path.stem not in skipped:
             stored = io.loadmat(path.with_suffix(".mat"))["groundTruth"][0]
@@ -94,11 +114,14 @@ def labelled_objects(berkeley, nuclei, skipped, rng):
         labels = np.array(Image.open(nuclei / "labels" / path.name))
         some = rng.permutation(np.unique(labels)[1:])[:6]
         yield path, [(labels == label, NUCLEUS) for label in some]
+    for _ in range(DRAWINGS):
+        pixels, masks = drawing(rng)
+        yield pixels, [(mask, SHAPE) for mask in masks]
 
 
-def examples_of(path, objects):
+def examples_of(source, objects):
     """Return the objects that the image's pieces can make up well enough to learn from."""
-    regions = mshi.segment(path).regions
+    regions = mshi.segment(source).regions
     tree, levels = regions.hierarchy, regions.working.levels
     pieces = measure_pieces(tree.base, levels, tree.edges, tree.lengths, tree.parents, tree.heights)
     examples = [
@@ -142,13 +165,11 @@ def clicked_questions(example, chooser, rng):
 def framed_question(example, chooser, rng):
     """Return the question of a box drawn loosely around the object."""
     pieces = example.pieces
-    boxes = pieces.boxes[example.wanted]
-    low, high = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
+    low, high = bounds.around(pieces.boxes[example.wanted]).reshape(2, 2)
     margins = rng.uniform(0, rng.uniform(0.05, 0.3), (2, 2)) * (high - low)
     frame = np.r_[low - margins[0], high + margins[1]].astype(int)
     frame = frame.clip(0, np.tile(pieces.labels.shape, 2))
-    inside = pieces.labels[frame[0] : frame[2], frame[1] : frame[3]].ravel()
-    free = 2 * np.bincount(inside, None, pieces.size) > pieces.areas * pieces.unit**2
+    free, _ = framed_pieces(pieces, frame, np.zeros(pieces.size, bool))
     return frame_question(pieces, frame, chooser.innermost(free)[0], free)
 
 
@@ -283,7 +304,7 @@ def main():
     skipped = {path.stem for path in arguments.skip.iterdir()} if arguments.skip else set()
     rng = np.random.default_rng(0)
     found = labelled_objects(arguments.berkeley, arguments.nuclei, skipped, rng)
-    fit([e for path, objects in found if objects for e in examples_of(path, objects)], rng)
+    fit([e for source, objects in found if objects for e in examples_of(source, objects)], rng)
     write_weights()
 
 

@@ -52,8 +52,11 @@ def divide_pixels(levels: Levels, inside: Mask, points: Array, sides: Array) -> 
     return mask
 
 
-def drop_strays(mask: Mask, points: Array) -> None:
-    """Clear the 4-connected parts of `mask` that hold none of (n, 2) of its own pixels."""
+def without_strays(mask: Mask, points: Array) -> Mask:
+    """Return the 4-connected parts of `mask` that hold any of (n, 2) of its own pixels.
+
+    If they all do, it returns `mask` itself.
+    """
     width = mask.shape[1] + 1
     changes = np.empty((len(mask), width), bool)
     changes[:, 0], changes[:, -1] = mask[:, 0], mask[:, -1]
@@ -65,7 +68,10 @@ def drop_strays(mask: Mask, points: Array) -> None:
     number_sets(parts)
     wanted = parts[np.searchsorted(starts, points @ [width, 1], "right") - 1]
     stray = ~np.isin(parts, [0, *wanted])
-    _clear_runs(mask, starts[stray], stops[stray])
+    if stray.any():
+        mask = mask.copy()
+        _clear_runs(mask, starts[stray], stops[stray])
+    return mask
 
 
 @kernel

@@ -44,6 +44,9 @@ def edge_terms(pieces: Pieces) -> Terms:
 
 def take_walk(pieces: Pieces, edge_odds: Array, question: Question) -> Walk:
     """Let walkers roam, mostly across weak edges, until they meet a hint or are lost."""
+    if question.frame is not None:  # Its seed is only a guess, so all its inside counts instead.
+        times, nothing = seclusion(pieces, edge_odds, question.free), np.zeros(pieces.size)
+        return Walk((times / times.max()).clip(0), nothing, nothing)
     ends = np.column_stack([question.seeds, question.allied, question.opposed])
     return Walk(*_circuit(pieces, edge_odds, ends.any(axis=1), FIRM * ends).clip(0, 1).T)
 

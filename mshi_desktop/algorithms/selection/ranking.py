@@ -3,12 +3,22 @@
 import numpy as np
 from scipy.special import expit
 
+from mshi_desktop.algorithms.selection import bounds
 from mshi_desktop.algorithms.selection.pieces import Pieces
 from mshi_desktop.algorithms.selection.proposals import Terms
 from mshi_desktop.algorithms.selection.question import Question
 from mshi_desktop.arrays import Array
 
 USUAL_AREA, SMALL_AREA = 0.05, 0.01  # Shares of the image.
+IF_SMALL = (
+    "likelihood",
+    "outline_contrast",
+    "raggedness",
+    "roundness",
+    "spread",
+    "hint_depth",
+    "like_neighbours",
+)
 SHORT = 1e-3  # Keeps a ratio finite where a proposal has no outline.
 
 
@@ -22,14 +32,17 @@ def proposal_terms(
 
     expected = expit(piece_odds) * question.free
     shared = shares @ expected * areas
-    return {
+    terms = {
         "likelihood": shares @ piece_odds,
         "agreement": shared / (areas + pieces.areas @ expected - shared),
-        "pieces": np.log(proposals.sum(axis=1)),
         **_outline_terms(pieces, edge_odds, question, proposals, areas),
         **_shape_terms(pieces, question, proposals, shares, areas),
         **_colour_terms(pieces, question, proposals, shares),
     }
+    # A small thing, such as a nucleus, is known by other signs than a person or the sky is.
+    smallness = 1 / (1 + areas / SMALL_AREA)
+    small = {f"small_{name}": smallness * terms[name] for name in IF_SMALL}
+    return terms | small
 
 
 def _outline_terms(
@@ -51,10 +64,10 @@ def _outline_terms(
     return {
         "outline_strength": odds / length,
         "outline_weakness": np.log((weakness + SHORT) / length),
-        "outline_leak": np.log((weakness + SHORT) / np.sqrt(areas)),
         "outline_contrast": np.log(contrast / length + 0.05),
         "outline_on_border": np.sqrt(rim / perimeter),
         "outline_healed": healed / perimeter,
+        "raggedness": np.log(perimeter / (4 * np.sqrt(areas))),
         "inner_edges": inner / np.sqrt(areas),
     }
 
@@ -76,7 +89,7 @@ def _shape_terms(
     return {
         "size": np.log(areas),
         "unusual_size": np.log(areas / USUAL_AREA) ** 2,
-        "small_and_round": np.log(SMALL_AREA / areas).clip(0) * roundness**4,
+        "roundness": roundness**16,
         "spread": np.log(spread / areas),
         "hint_depth": np.log(depth / np.sqrt(areas)),
         "hint_off_centre": np.sqrt((y * y + x * x) / spread),
@@ -88,11 +101,9 @@ def _filling(pieces: Pieces, frame: Array | None, proposals: Array) -> Array:
     """Return the share of a frame that each proposal's box covers."""
     if frame is None:
         return np.zeros(len(proposals))
-    boxes = pieces.boxes.clip(np.tile(frame[:2], 2), np.tile(frame[2:], 2))
-    spans = [
-        boxes[members, 2:].max(axis=0) - boxes[members, :2].min(axis=0) for members in proposals
-    ]
-    return np.prod(spans / (frame[2:] - frame[:2]), axis=1)
+    boxes = bounds.clipped(pieces.boxes, frame)
+    boxes = np.array([bounds.around(boxes[members]) for members in proposals])
+    return np.prod((boxes[:, 2:] - boxes[:, :2]) / (frame[2:] - frame[:2]), axis=1)
 
 
 def _colour_terms(pieces: Pieces, question: Question, proposals: Array, shares: Array) -> Terms:
