@@ -4,14 +4,24 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from pydantic import ValidationInfo, field_validator
 
 from mshi_desktop import algorithms
-from mshi_desktop.arrays import Labels, with_channels
+from mshi_desktop.arrays import Array, Labels, Mask, with_channels
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.settings import Look, Settings, setting
+from mshi_desktop.errors import MshiError
 from mshi_desktop.hooks import Tick, no_tick
 
 GROUP = "Find objects"
+POLARITIES = {"either": (True, False), "bright": (True,), "dark": (False,)}
+SURVEY_SHARE = 0.3
+"""Of the time that a search takes."""
+LEAST_BRIGHTNESS = 0.5
+"""If brightness holds less than this share of the variance, single colours are tried as well."""
+HUE_SAMPLES = 64
+
+Box = tuple[slice, slice]
 
 
 class FindSettings(Settings):
@@ -70,6 +80,13 @@ class FindSettings(Settings):
         ),
     )
 
+    @field_validator("most_area")
+    @classmethod
+    def _not_under_least(cls, most: float | None, info: ValidationInfo) -> float | None:
+        if most is not None and most < (info.data.get("least_area") or 0):
+            raise ValueError("must be at least least_area")
+        return most
+
 
 @dataclass(frozen=True, eq=False)
 class Found:
@@ -86,7 +103,65 @@ class Found:
 
 def find(image: Image, settings: FindSettings, tick: Tick = no_tick) -> Found:
     """Find every separate object in `image`."""
-    values = np.where(image.valid, with_channels(image.pixels).mean(2), 0).astype(np.float32)
-    _, bright, radius = max(algorithms.survey(values, image.valid))
-    labels = algorithms.separate_objects(values, image.valid, bright, radius, tick)
-    return Found(labels, int(labels.max()), "brightness", bright)
+    box = _valid_box(image.valid)  # So that a pad without values changes nothing.
+    valid = np.ascontiguousarray(image.valid[box])
+    names, channels = zip(*_channels(image, box, settings.find_channel), strict=True)
+    prospect = algorithms.best_prospect(
+        channels,
+        valid,
+        POLARITIES[settings.find_polarity],
+        lambda done: tick(SURVEY_SHARE * done),
+    )
+    pieces = algorithms.separate_objects(
+        prospect,
+        settings.split_touching,
+        lambda done: tick(SURVEY_SHARE + (1 - SURVEY_SHARE) * done),
+    )
+
+    least = pieces.least_area if settings.least_area is None else settings.least_area
+    wanted = pieces.convincing & (pieces.areas >= least)
+    if settings.most_area is not None:
+        wanted &= pieces.areas <= settings.most_area
+    if settings.skip_border:
+        wanted &= ~pieces.cut_off
+    labels = np.zeros(image.shape, np.int32)
+    labels[box], count = algorithms.renumbered(pieces.labels, wanted, valid)
+    tick(1.0)
+    return Found(labels, count, names[prospect.channel], prospect.bright)
+
+
+def _valid_box(valid: Mask) -> Box:
+    rows, columns = np.flatnonzero(valid.any(axis=1)), np.flatnonzero(valid.any(axis=0))
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def _channels(image: Image, box: Box, number: int | None) -> list[tuple[str, Array]]:
+    """Return the names and values of the channels that are worth a survey."""
+    planes = np.moveaxis(with_channels(image.pixels)[box], 2, 0)
+    named = list(zip(image.channel_names, planes, strict=True))
+    if number is not None:
+        if number > len(named):
+            raise MshiError(
+                f"find_channel must be at most {len(named)} for {image.name}, not {number}."
+            )
+        return [named[number - 1]]
+    if image.kind != "colour":
+        return named
+    red, green, blue = planes
+    if red.dtype.itemsize <= 2:  # Whole numbers stay whole, which tells how they were rounded.
+        brightness = red.astype(np.int32) + green + blue
+    else:
+        brightness = red / 3 + green / 3 + blue / 3
+    if _differs_in_hue(image.pixels[box], image.valid[box]):
+        return [("brightness", brightness), *named]
+    return [("brightness", brightness)]
+
+
+def _differs_in_hue(pixels: Array, valid: Mask) -> bool:
+    """Whether brightness misses most of what varies, as with red berries on green leaves."""
+    stride = 1 + min(valid.shape) // HUE_SAMPLES
+    colours = pixels[::stride, ::stride][valid[::stride, ::stride]].astype(np.float64)
+    if not colours.any():
+        return False
+    colours /= np.abs(colours).max()
+    return bool(colours.mean(axis=1).var() < LEAST_BRIGHTNESS * colours.var(axis=0).mean())

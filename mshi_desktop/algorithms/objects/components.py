@@ -58,6 +58,16 @@ def highest_first(heights: Array) -> Array:
     return order
 
 
+@kernel
+def looked_up(table: Array, keys: Array) -> Array:
+    """Return `table[keys]`, for which numpy would first copy the keys to 64 bits."""
+    flat = keys.ravel()
+    out = np.empty(len(flat), table.dtype)
+    for place in range(len(flat)):
+        out[place] = table[np.uint32(flat[place])]
+    return out.reshape(keys.shape)
+
+
 @inline
 def root_of(roots: Array, member: int) -> int:
     """Follow `roots` to the member that points at itself, and shorten the way for next time."""
@@ -80,8 +90,14 @@ def _grow(
     count: int,
 ) -> int:
     """Add `pixels` to the tree, and return the new count of nodes."""
+    latest = latest_level = -1
     for pixel in pixels:
         level, own = relief[pixel], 0
+        # Most pixels lie inside a terrace, next to the last one, and join nothing new.
+        inside = nodes[pixel - 1] == latest and nodes[pixel - width] == latest
+        if inside and level == latest_level and not nodes[pixel + 1] | nodes[pixel + width]:
+            nodes[pixel] = latest
+            continue
         for step in (-1, -width, 1, width):
             other = nodes[pixel + step]
             if other == 0 or other == own:
@@ -98,7 +114,8 @@ def _grow(
         if own == 0:
             own = count = count + 1
             roots[own], levels[own] = own, level
-        nodes[pixel] = own
+        nodes[pixel] = latest = own
+        latest_level = level
     return count
 
 

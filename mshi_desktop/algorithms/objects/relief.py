@@ -1,144 +1,145 @@
-"""Turn a channel into a relief: smooth, in whole levels, with its noise known."""
+"""A channel as a relief: smooth, in whole levels, with its noise known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.parallel import bands, spread
+from mshi_desktop.algorithms.objects.components import looked_up
+from mshi_desktop.algorithms.objects.smoothing import gaussian, local_means
 from mshi_desktop.arrays import Array, Mask
+from mshi_desktop.hooks import Tick, no_tick
 
-TOP_LEVEL = 4095
-LEVELS_PER_NOISE = 1.0
-"""Finer levels would only outline the noise, and fill the tree with its nodes."""
-NOISE_SAMPLES = 1 << 15
+TOP_LEVEL = 16383
+LEAST_TERRACE = 3
+TERRACES_PER_STEP = 10
+SAMPLES = 1 << 12
+GOLDEN = 0.6180339887
+NOISE_CAP = 0.98
+"""The quantile at which samples of the noise are capped, since the rest may be edges."""
 
 
 @dataclass(frozen=True, eq=False)
 class Relief:
-    """Heights in which objects stand out upwards."""
+    """Heights in which objects stand out upwards.
+
+    One level is the typical step that noise makes between neighbours.
+    """
 
     levels: Array
     """uint16 from 1, in a frame one pixel wide. The frame and pixels that are not valid are 0."""
-    noise: float
-    """The standard deviation of the step between neighbours that noise alone makes, in levels."""
+    sigma: float
+    """The blur, in pixels."""
+    low: float
     step: float
-    """One level, in the channel's units."""
+    """A value v of the channel lies at the level 1 + (v − low) / step."""
+    grain: float
+    """The standard deviation of the noise before the blur, in levels."""
+    roughness: float
+    """The median step between neighbours, in levels. Texture and shading add to it."""
+    steepness: float
+    """A step that only the edges of objects reach."""
+    middle: float
+    """The median level, which is the background's unless objects fill the image."""
+
+    @property
+    def bright(self) -> bool:
+        """Whether the heights are the channel's bright parts."""
+        return self.step > 0
 
     def inverted(self) -> Self:
         """Return the relief in which dark objects stand out."""
-        flipped = (self.levels.max() + 1 - self.levels) * (self.levels > 0)
-        return type(self)(flipped, self.noise, self.step)
+        top = int(self.levels.max())
+        levels = (top + 1 - self.levels) * (self.levels > 0)
+        return replace(
+            self,
+            levels=levels,
+            low=self.low + (top - 1) * self.step,
+            step=-self.step,
+            middle=top + 1 - self.middle,
+        )
+
+    def terraces(self) -> Array:
+        """Return the levels in groups, from 1: the thresholds that are worth trying.
+
+        An even background falls in the middle of one terrace, which halves the tree's cost.
+        """
+        height = max(LEAST_TERRACE, self.steepness / TERRACES_PER_STEP)
+        table = np.round((np.arange(int(self.levels.max()) + 1) - self.middle) / height)
+        table[1:] += 1 - table[1:].min(initial=0)
+        table[0] = 0
+        return looked_up(table.astype(np.uint16), self.levels)
+
+    def utmost(self, values: Array) -> Array:
+        """Return the highest level that each unblurred pixel can have, given the noise.
+
+        Where an edge is sharp, this tells which pixels the blur alone has raised.
+        """
+        heights = np.pad(values, 1)
+        heights *= 1 / self.step
+        heights += 1 + 2 * self.grain - self.low / self.step
+        return heights
 
 
-def relief_of(values: Array, valid: Mask, sigma: float) -> Relief:
+def relief_of(
+    values: Array, valid: Mask, sigma: float, least_noise: float, tick: Tick = no_tick
+) -> Relief:
     """Blur float32 `values` by `sigma` pixels, and round them to levels."""
-    weights = _gaussian(sigma)
-    smooth = blurred(values, valid, sigma)
-    low, high = _extremes(smooth, valid)
+    smooth = local_means(values, valid, sigma, tick)
+    heights = smooth if valid.all() else smooth[valid]
+    low, high = float(heights.min()), float(heights.max())
+    noise = max(pixel_noise(values, valid), least_noise)
     # White noise passes through the blur along one axis, and through its slope along the other.
-    slope = np.diff(weights, prepend=0, append=0)
-    noise = pixel_noise(values, valid) * float(np.linalg.norm(weights) * np.linalg.norm(slope))
-    step = max(noise / LEVELS_PER_NOISE, (high - low) / (TOP_LEVEL - 1)) or 1.0
-    return Relief(_rounded(smooth, valid, low, step), max(noise / step, 1 / LEVELS_PER_NOISE), step)
+    weights = gaussian(sigma)
+    passed = np.linalg.norm(weights) * np.linalg.norm(np.diff(weights, prepend=0, append=0))
+    step = max(noise * float(passed), (high - low) / (TOP_LEVEL - 1))
+    a, b, c, _ = (_squares(smooth, valid) - low) / step + 1
+    steps = np.abs([a - b, a - c])
+    return Relief(
+        _rounded(smooth, valid, low, step),
+        sigma,
+        low,
+        step,
+        grain=noise / step,
+        roughness=_quantile(steps, 0.5),
+        steepness=_quantile(steps, 0.99),
+        middle=_quantile(a, 0.5),
+    )
 
 
 def pixel_noise(values: Array, valid: Mask) -> float:
-    """Estimate the standard deviation of white noise, from squares of four pixels."""
-    stride = max(1, values.size // NOISE_SAMPLES)
-    twists = _twists(values, valid, stride)
-    if not len(twists):
-        return 0.0
-    cap = np.quantile(twists, 0.98)
-    return float(np.sqrt(np.mean(np.minimum(twists, cap) ** 2)))
+    """Estimate the standard deviation of white noise.
+
+    A median would call sparse photon counts noiseless, so this is a capped root mean square.
+    """
+    a, b, c, d = _squares(values, valid)
+    twists = np.abs(a - b - c + d) / 2  # Slopes and upright edges cancel; noise keeps its size.
+    capped = np.minimum(twists, _quantile(twists, NOISE_CAP))
+    return float(np.sqrt(np.sum(capped**2) / max(len(capped), 1)))
 
 
-def blurred(values: Array, valid: Mask, sigma: float) -> Array:
-    """Return the Gaussian mean of the valid pixels around each one. Others must hold 0."""
-    weights = _gaussian(sigma)
-
-    def blur(plane: Array) -> Array:
-        out = np.empty_like(plane)
-        spread(lambda band: _blur(plane, weights, band.start, band.stop, out), bands(plane.shape))
-        return out
-
-    if valid.all():
-        return blur(values)
-    return blur(values) / np.maximum(blur(valid.astype(np.float32)), np.float32(1e-6))
+def _quantile(sample: Array, share: float) -> float:
+    """Return a quantile in a fraction of numpy's time, or 0 if there is no sample."""
+    rank = int(share * sample.size)
+    return float(np.partition(sample, rank, axis=None)[rank]) if sample.size else 0.0
 
 
 @kernel
-def halved(values: Array, valid: Mask) -> tuple[Array, Mask]:
-    """Average squares of four pixels. A square is valid if all four are."""
-    rows, columns = values.shape[0] // 2, values.shape[1] // 2
-    means, whole = np.empty((rows, columns), np.float32), np.empty((rows, columns), np.bool_)
-    for row in range(rows):
-        for column in range(columns):
-            y, x = 2 * row, 2 * column
-            ok = valid[y, x] & valid[y, x + 1] & valid[y + 1, x] & valid[y + 1, x + 1]
-            total = values[y, x] + values[y, x + 1] + values[y + 1, x] + values[y + 1, x + 1]
-            means[row, column], whole[row, column] = ok * total / 4, ok
-    return means, whole
-
-
-def _gaussian(sigma: float) -> Array:
-    reach = max(1, round(2.5 * sigma))
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    return (weights / weights.sum()).astype(np.float32)
-
-
-@kernel
-def _blur(values: Array, weights: Array, top: int, bottom: int, out: Array) -> None:
-    """Convolve a band of rows along both axes, mirroring the image at its edges."""
-    rows, columns = values.shape
-    reach = len(weights) // 2
-    line = np.empty(columns + 2 * reach, np.float32)
-    middle = line[reach : reach + columns]
-    for row in range(top, bottom):
-        middle[:] = 0
-        for tap, weight in enumerate(weights):
-            source = values[_mirrored(row + tap - reach, rows)]
-            for column in range(columns):
-                middle[column] += weight * source[column]
-        for extra in range(reach):
-            line[extra] = middle[_mirrored(extra - reach, columns)]
-            line[reach + columns + extra] = middle[_mirrored(columns + extra, columns)]
-        target = out[row]
-        target[:] = 0
-        for tap, weight in enumerate(weights):
-            source = line[tap:]
-            for column in range(columns):
-                target[column] += weight * source[column]
-
-
-@kernel
-def _mirrored(index: int, length: int) -> int:
-    folded = index % (2 * length)
-    return min(folded, 2 * length - 1 - folded)
-
-
-@kernel
-def _twists(values: Array, valid: Mask, stride: int) -> Array:
-    """Return |a − b − c + d| / 2 for every `stride`th square: no slope or upright edge adds to it."""
-    rows, columns = values.shape
-    twists, count = np.empty(values.size // stride + 1), 0
-    for place in range(0, (rows - 1) * (columns - 1), stride):
-        y, x = divmod(place, columns - 1)
+def _squares(values: Array, valid: Mask) -> Array:
+    """Return the corners of an even sample of squares of four valid pixels, as four rows."""
+    across = values.shape[1] - 1
+    squares = (values.shape[0] - 1) * across
+    samples = min(squares, SAMPLES)
+    corners, count = np.empty((4, samples), np.float32), 0
+    for sample in range(samples):
+        # Each sample lies somewhere else in its stretch, so that they never fall in line.
+        y, x = divmod(int((sample + sample * GOLDEN % 1) * squares / samples), across)
         if valid[y, x] & valid[y, x + 1] & valid[y + 1, x] & valid[y + 1, x + 1]:
-            twist = values[y, x] - values[y, x + 1] - values[y + 1, x] + values[y + 1, x + 1]
-            twists[count] = abs(twist) / 2
+            for corner in range(4):
+                corners[corner, count] = values[y + corner // 2, x + corner % 2]
             count += 1
-    return twists[:count]
-
-
-@kernel
-def _extremes(values: Array, valid: Mask) -> tuple[float, float]:
-    low, high = np.inf, -np.inf
-    for value, counts in zip(values.ravel(), valid.ravel()):  # noqa: B905  (numba has no strict)
-        if counts:
-            low, high = min(low, value), max(high, value)
-    return low, high
+    return corners[:, :count]
 
 
 @kernel
@@ -148,5 +149,6 @@ def _rounded(values: Array, valid: Mask, low: float, step: float) -> Array:
     for row in range(rows):
         target = levels[row + 1, 1:]
         for column in range(columns):
-            target[column] = valid[row, column] * np.int32((values[row, column] - low) / step + 1.5)
+            level = np.int32((values[row, column] - low) * (1 / step) + 1.5)
+            target[column] = level if valid[row, column] else 0
     return levels

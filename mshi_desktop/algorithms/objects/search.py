@@ -1,56 +1,68 @@
-"""From one channel to its objects."""
+"""The search at full size: outline, fill, split and judge."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from mshi_desktop.algorithms.objects import outlines as O
-from mshi_desktop.algorithms.objects.relief import halved, relief_of
+from mshi_desktop.algorithms.jit import kernel
+from mshi_desktop.algorithms.objects.clumps import connected, solidify
+from mshi_desktop.algorithms.objects.judging import judge
+from mshi_desktop.algorithms.objects.outlines import best_shapes
+from mshi_desktop.algorithms.objects.relief import relief_of
 from mshi_desktop.algorithms.objects.splitting import split
+from mshi_desktop.algorithms.objects.surroundings import standing
+from mshi_desktop.algorithms.objects.survey import Prospect
 from mshi_desktop.arrays import Array, Labels, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
-SIGMA = 1.0
-SIGMA_PER_RADIUS = 0.1
-SPECK = 0.1
+
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """All that might be objects. Each array but the first is indexed by label."""
+
+    labels: Labels
+    """0 is background. Numbers may be skipped, and have no order."""
+    areas: Array
+    cut_off: Mask
+    """Whether a piece touches the edge of the image, or pixels that are not valid."""
+    convincing: Mask
+    least_area: float
+    """Any smaller piece is a speck."""
 
 
-def weighted_median(values: Array, weights: Array) -> float:
-    order = np.argsort(values)
-    total = np.cumsum(weights[order])
-    return float(values[order[np.searchsorted(total, total[-1] / 2)]])
+def separate_objects(prospect: Prospect, split_touching: bool, tick: Tick = no_tick) -> Pieces:
+    """Search an image in the way that its survey calls for."""
+
+    def part(start: float, end: float) -> Tick:
+        tick(start)
+        return lambda done: tick(start + (end - start) * done)
+
+    values, valid = prospect.values, prospect.valid
+    relief = relief_of(values, valid, prospect.sigma, prospect.least_noise, part(0, 0.1))
+    relief = relief if prospect.bright else relief.inverted()
+    labels = best_shapes(relief, part(0.1, 0.5))
+    tick(0.5)
+    clumps = standing(labels, relief)
+    solidify(labels, clumps, relief, values, part(0.55, 0.7))
+    if split_touching:
+        labels = split(labels, clumps.grounds, relief, part(0.7, 0.9))
+    else:
+        labels = connected(labels > 0)
+    tick(0.9)
+    pieces = standing(labels, relief)
+    return Pieces(labels[1:-1, 1:-1], pieces.areas, pieces.cut_off, *judge(pieces, relief))
 
 
-def survey(values: Array, valid: Mask) -> list[tuple[float, bool, float]]:
-    found = {True: [], False: []}
-    scale = 1
-    while scale == 1 or min(values.shape) >= 64:
-        if min(values.shape) >= 64:
-            values, valid = halved(values, valid)
-        scale *= 2
-        relief = relief_of(values, valid, SIGMA)
-        for bright in found:
-            o = O.best_outlines(relief if bright else relief.inverted())
-            found[bright].append((o.scores, 2 * o.areas / o.lengths * 4 / np.pi * scale))
-    out = []
-    for bright, parts in found.items():
-        scores, radii = map(np.concatenate, zip(*parts))
-        out.append((scores.sum(), bright, weighted_median(radii, scores) if len(scores) else 0))
-    return out
-
-
-def separate_objects(
-    values: Array, valid: Mask, bright: bool, radius: float, tick: Tick = no_tick
-) -> Labels:
-    from scipy import ndimage
-
-    relief = relief_of(values if bright else -values, valid, max(SIGMA, SIGMA_PER_RADIUS * radius))
-    o = O.best_outlines(relief, tick)
-    if not len(o.scores):
-        return np.zeros(values.shape, np.int32)
-    keep = o.steepness > O.FAINTEST * weighted_median(o.steepness, o.scores)
-    mask = np.r_[False, keep][o.owners][o.nodes]
-    mask = ndimage.binary_fill_holes(mask) & (relief.levels > 0)
-    labels = split(mask, np.float32(1))[1:-1, 1:-1]
-    areas = np.bincount(labels.ravel())
-    areas[0] = 0
-    keep = areas > max(8, SPECK * np.median(areas[areas > 0]))
-    return (np.cumsum(keep) * keep).astype(np.int32)[labels]
+@kernel
+def renumbered(labels: Labels, wanted: Mask, valid: Mask) -> tuple[Labels, int]:
+    """Number the valid pixels of the wanted labels from 1 in reading order, and count them."""
+    out = np.zeros(labels.shape, np.int32)
+    numbers, count = np.zeros(len(wanted), np.int32), 0
+    for row in range(labels.shape[0]):
+        for column in range(labels.shape[1]):
+            label = labels[row, column]
+            if label and wanted[label] and valid[row, column]:
+                if numbers[label] == 0:
+                    numbers[label] = count = count + 1
+                out[row, column] = numbers[label]
+    return out, count
