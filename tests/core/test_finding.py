@@ -85,6 +85,12 @@ def test_a_raft_of_touching_discs_is_taken_apart():
     assert mshi.find_objects(raft & (abs(X - 111.5) < 80)).max() == 4 * 5
 
 
+def test_discs_in_the_middle_of_a_close_packing_are_kept():
+    centres = [(45 + 26.8 * i, 50 + 31 * j + 15.5 * (i % 2)) for i in range(5) for j in range(5)]
+    packed = np.any([disc(*centre, 15) for centre in centres], axis=0)
+    assert mshi.find_objects(ndimage.gaussian_filter(100.0 * packed, 1) + noise(4)).max() == 25
+
+
 def test_objects_of_unlike_size_and_brightness_are_all_found():
     image = 200 * (disc(120, 150, 70) | disc(20, 20, 4)) + 25 * disc(150, 30, 15) + noise(2)
     assert mshi.find_objects(image).max() == 3
@@ -237,4 +243,5 @@ def test_labelled_nuclei_reach_the_documented_score():
         f1(mshi.find_objects(path), mshi.read_image(LABELLED / "labels" / path.name).pixels)
         for path in sorted((LABELLED / "images").iterdir())
     ]
+    print(f"F1 {np.mean(scores):.3f} on {len(scores)} images")
     assert np.mean(scores) >= 0.82

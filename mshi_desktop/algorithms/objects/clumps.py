@@ -3,7 +3,6 @@
 import numpy as np
 
 from mshi_desktop.algorithms.jit import inline, kernel
-from mshi_desktop.algorithms.objects.outlines import radii
 from mshi_desktop.algorithms.objects.relief import Relief
 from mshi_desktop.algorithms.objects.surroundings import Standing
 from mshi_desktop.algorithms.zones import flat_zones
@@ -12,8 +11,8 @@ from mshi_desktop.hooks import Tick, no_tick
 
 REACH = 0.3
 """A shape spreads by at most this share of its radius, or by one pixel."""
-LEAST_HOLE = 0.02
-"""A smaller hole is a blemish, however deep. It is a share of a disc as thick as its shape."""
+LEAST_HOLES = 0.04
+"""Holes that together make less than this share of their shape are blemishes, however deep."""
 SEE_THROUGH = 0.75
 """A true hole, as in a ring, is as low as the background in this share of its pixels."""
 
@@ -30,8 +29,7 @@ def solidify(
     _peel(flat, utmost, feet)
     gaps = connected(labels == 0)
     tick(0.8)
-    least_holes = LEAST_HOLE * np.pi * radii(shapes.areas, shapes.lengths) ** 2
-    _fill(flat, width, levels, utmost, feet, gaps.ravel(), least_holes)
+    _fill(flat, width, levels, utmost, feet, gaps.ravel(), LEAST_HOLES * shapes.areas)
 
 
 def connected(mask: Mask) -> Labels:
@@ -92,6 +90,7 @@ def _fill(
     gaps: Array,
     least_holes: Array,
 ) -> None:
+    """Fill the gaps that shapes enclose, except the true holes of a shape that has enough."""
     count = gaps.max() + 1
     around, sizes, lows = np.zeros(count, np.int32), np.zeros(count), np.zeros(count)
     for pixel, gap in enumerate(gaps):
@@ -99,8 +98,11 @@ def _fill(
             around[gap] = around[gap] or labels[pixel - width]
             sizes[gap] += 1
             lows[gap] += min(levels[pixel], utmost[pixel]) <= feet[around[gap]]
+    open_holes = lows >= SEE_THROUGH * sizes
+    totals = np.zeros(len(least_holes))
+    for gap in range(count):
+        totals[around[gap]] += open_holes[gap] * sizes[gap]
     for pixel, gap in enumerate(gaps):
         if gap > 1 and levels[pixel]:
-            small = sizes[gap] < least_holes[around[gap]]
-            if small or lows[gap] < SEE_THROUGH * sizes[gap]:
-                labels[pixel] = around[gap]
+            own = around[gap]
+            labels[pixel] = 0 if open_holes[gap] and totals[own] >= least_holes[own] else own

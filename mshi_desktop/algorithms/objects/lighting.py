@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mshi_desktop.algorithms.objects.smoothing import halved
+from mshi_desktop.algorithms.jit import kernel
+from mshi_desktop.algorithms.objects.smoothing import add_scaled, halved
 from mshi_desktop.arrays import Array, Mask
 
 FIT_PIXELS = 24 * 24
@@ -35,7 +36,17 @@ def evenly_lit(values: Array, valid: Mask) -> Array:
     basis = terms(0, small.shape[0], scale)[:, np.newaxis] * terms(1, small.shape[1], scale)
     factors = _least_absolute(steps(basis), steps(small))
     rows, columns = terms(0, values.shape[0], 1) * factors, terms(1, values.shape[1], 1)
-    return values - rows.astype(np.float32) @ columns.astype(np.float32).T
+    return _less_product(values, rows.astype(np.float32), columns.T.astype(np.float32, order="C"))
+
+
+@kernel
+def _less_product(values: Array, rows: Array, columns: Array) -> Array:
+    """Return `values - rows @ columns`. numpy would wake threads that then stall on busy cores."""
+    out = values.copy()
+    for row in range(len(out)):
+        for term in range(len(columns)):
+            add_scaled(out[row], columns[term], -rows[row, term])
+    return out
 
 
 def _least_absolute(design: Array, targets: Array) -> Array:

@@ -68,17 +68,18 @@ def _blur(values: Array, weights: Array, top: int, bottom: int, out: Array) -> N
     for row in range(top, bottom):
         middle[:] = 0
         for tap in range(len(weights)):
-            _add_scaled(middle, values[_mirrored(row + tap - reach, rows)], weights[tap])
+            add_scaled(middle, values[_mirrored(row + tap - reach, rows)], weights[tap])
         for extra in range(reach):
             line[extra] = middle[_mirrored(extra - reach, columns)]
             line[reach + columns + extra] = middle[_mirrored(columns + extra, columns)]
         out[row] = 0
         for tap in range(len(weights)):
-            _add_scaled(out[row], line[tap:], weights[tap])
+            add_scaled(out[row], line[tap:], weights[tap])
 
 
 @kernel
-def _add_scaled(target: Array, source: Array, weight: float) -> None:
+def add_scaled(target: Array, source: Array, weight: float) -> None:
+    """Add `weight` times the start of `source` to `target`."""
     for index in range(len(target)):
         target[index] += weight * source[index]
 

@@ -13,6 +13,9 @@ NEAR, FAR = 3, 8
 FOOT = 0.35
 """A shape ends at this share of its contrast. People outline a blurred one low on its flank."""
 
+FAIR_VIEW = 0.5
+"""The share of its surroundings that a shape must show to be judged by them alone."""
+
 AREA, HEIGHT = 0, 1
 """Sums over a shape's pixels."""
 LENGTH, RIM, FRAME, OPEN, DROP = range(2, 7)
@@ -33,7 +36,7 @@ class Standing:
     edges: Array
     """The mean level just inside the outline."""
     slopes: Array
-    """The mean drop across the outline, over one width of the blur."""
+    """The mean drop across the outline, over one width of the blur. Infinite if none is open."""
     grounds: Array
     """The mean level of the surroundings."""
     contrasts: Array
@@ -52,23 +55,26 @@ def standing(labels: Labels, relief: Relief) -> Standing:
     near, far = round(NEAR * relief.sigma), round(FAR * relief.sigma)
     sums = _sums(labels.ravel(), relief.levels.ravel(), labels.shape[1], near, far).T
 
-    def mean(total: int, count: int, otherwise: Array | float = 0.0) -> Array:
-        return np.where(sums[count], sums[total] / np.maximum(sums[count], 1), otherwise)
+    def mean(total: int, count: int) -> Array:
+        return sums[total] / np.maximum(sums[count], 1)
 
-    # A shape that others hem in shows no surroundings. Its outline is taken to lie halfway up,
-    # and its clutter to be the average.
+    # What a hemmed-in shape does not show is made up with what all the shapes show together.
+    hidden = np.maximum(FAIR_VIEW * (far - near) * sums[LENGTH] - sums[SEEN], 0)
+    usual = sums.sum(axis=1) / max(sums[SEEN].sum(), 1)
     inside, edges = mean(HEIGHT, AREA), mean(RIM, LENGTH)
-    grounds = mean(GROUND, SEEN, 2 * edges - inside)
-    usual_steps = sums[STEPS].sum() / max(sums[SEEN].sum(), 1)
+    sums[GROUND] += hidden * np.minimum(usual[GROUND], edges - (inside - edges))
+    sums[STEPS] += hidden * usual[STEPS]
+    sums[SEEN] += hidden
+    grounds = mean(GROUND, SEEN)
     return Standing(
         areas=sums[AREA],
         lengths=sums[LENGTH],
         cut_off=sums[FRAME] > 0,
         edges=edges,
-        slopes=mean(DROP, OPEN, np.inf) * relief.sigma,
+        slopes=np.where(sums[OPEN], mean(DROP, OPEN), np.inf) * relief.sigma,
         grounds=grounds,
         contrasts=np.maximum(inside - grounds, 0),
-        clutter=mean(STEPS, SEEN, usual_steps) * relief.sigma,
+        clutter=mean(STEPS, SEEN) * relief.sigma,
     )
 
 
