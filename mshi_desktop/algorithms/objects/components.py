@@ -90,14 +90,8 @@ def _grow(
     count: int,
 ) -> int:
     """Add `pixels` to the tree, and return the new count of nodes."""
-    latest = latest_level = -1
     for pixel in pixels:
         level, own = relief[pixel], 0
-        # Most pixels lie inside a terrace, next to the last one, and join nothing new.
-        inside = nodes[pixel - 1] == latest and nodes[pixel - width] == latest
-        if inside and level == latest_level and not nodes[pixel + 1] | nodes[pixel + width]:
-            nodes[pixel] = latest
-            continue
         for step in (-1, -width, 1, width):
             other = nodes[pixel + step]
             if other == 0 or other == own:
@@ -114,8 +108,7 @@ def _grow(
         if own == 0:
             own = count = count + 1
             roots[own], levels[own] = own, level
-        nodes[pixel] = latest = own
-        latest_level = level
+        nodes[pixel] = own
     return count
 
 

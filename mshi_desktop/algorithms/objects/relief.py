@@ -12,8 +12,11 @@ from mshi_desktop.arrays import Array, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
 TOP_LEVEL = 16383
+"""High enough that a hot pixel leaves levels for the faint objects beside it."""
 LEAST_TERRACE = 3
+"""Levels. Closer thresholds would only outline the noise."""
 TERRACES_PER_STEP = 10
+"""Thresholds within one step of a steep edge, so that far fainter objects still get some."""
 SAMPLES = 1 << 12
 GOLDEN = 0.6180339887
 NOISE_CAP = 0.98
@@ -63,7 +66,7 @@ class Relief:
     def terraces(self) -> Array:
         """Return the levels in groups, from 1: the thresholds that are worth trying.
 
-        An even background falls in the middle of one terrace, which halves the tree's cost.
+        An even background falls in the middle of one terrace, which keeps the tree small.
         """
         height = max(LEAST_TERRACE, self.steepness / TERRACES_PER_STEP)
         table = np.round((np.arange(int(self.levels.max()) + 1) - self.middle) / height)

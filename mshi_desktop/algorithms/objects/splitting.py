@@ -22,8 +22,8 @@ RIPPLE = 3.0
 """Levels by which it darkens through noise alone."""
 LEAST_DEPTH = 2.5
 """A piece no deeper than this many widths of the blur is part of its neighbour."""
-TOP_HEIGHT = 65_000
-HEIGHTS_PER_PIXEL = 64
+TOP_HEIGHT, HEIGHTS_PER_PIXEL = 65_000, 64
+"""Depths are rounded to 16 bits, which sort in linear time."""
 
 AREA, Y, X, YY, XX, XY, DEPTH, LEVEL, GROUND = range(9)
 """What is known of a piece: the sums of its moments, and then the greatest of three values."""
