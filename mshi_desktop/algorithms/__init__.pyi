@@ -43,6 +43,8 @@ from .ring import ring_subtract as ring_subtract
 from .ring import strongly_equivalent as strongly_equivalent
 from .ring import weakly_equivalent as weakly_equivalent
 from .selection.chooser import Chooser as Chooser
+from .selection.notches import grown as grown
+from .selection.notches import shrunk as shrunk
 from .selection.pieces import Pieces as Pieces
 from .selection.pieces import measure_pieces as measure_pieces
 from .selection.pixels import divide_pixels as divide_pixels

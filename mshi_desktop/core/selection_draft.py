@@ -61,7 +61,7 @@ class Draft:
         """Return the pixels that change sides along with some points."""
         pieces = self._pieces
         allied, opposed = self._pieces_marked(on_object), self._pieces_marked(not on_object)
-        contested = np.flatnonzero(pieces.at(wrong) & opposed)
+        contested = np.flatnonzero(pieces.at(wrong) & opposed).tolist()
         changes = [self._share_of(piece, on_object) for piece in contested]
         plain = wrong[~opposed[pieces.labels[*wrong.T]]]
         if len(plain):
@@ -106,10 +106,10 @@ class Draft:
             return draft
         anchored = self._pieces.at(self._anchors(self.patch))
         if direction < 0:
-            kept = self.chooser.shrunk(self._chosen, anchored)
+            kept = algorithms.shrunk(self._pieces, self._chosen, anchored)
             return draft._holding(self.patch & self._painted(kept, self._limits))
         allowed = ~self._pieces_marked(False)
-        grown = self.chooser.grown(self._chosen | anchored, allowed & self._fenced_in)
+        grown = algorithms.grown(self._pieces, self._chosen | anchored, allowed & self._fenced_in)
         return draft._holding(self.patch | self._painted(grown & allowed, self._limits))
 
     def _holding(self, patch: Patch) -> "Draft":

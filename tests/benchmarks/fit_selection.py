@@ -30,11 +30,11 @@ from mshi_desktop.algorithms.selection.question import (
 from mshi_desktop.algorithms.selection.ranking import proposal_terms
 
 ROUNDS = 2
-DRAWINGS = 40
+DRAWINGS = 60
 MOST_CLICKS = 6
 CARELESS_SHARE = 0.5  # Of clicks, which fall anywhere fairly well inside an error.
 SHARPNESS = 12  # How strongly the better proposals are preferred as the answer to learn.
-FIGURE, SEGMENT, NUCLEUS, SHAPE = 1.0, 0.4, 0.5, 0.3  # How much each sort of object counts.
+FIGURE, SEGMENT, NUCLEUS, SHAPE = 1.0, 0.35, 0.5, 0.3  # How much each sort of object counts.
 
 
 @dataclass
@@ -81,11 +81,13 @@ def figures(people):
 
 
 def segments(people, rng):
-    """Return the segment under a random pixel, often sky or ground, if three people drew it."""
-    place = rng.integers(people[0].size)
-    masks = [labels == labels.flat[place] for labels in people]
-    agreed = sum(overlap(masks[0], mask) > 0.85 for mask in masks) >= 3
-    return masks[:1] if agreed and masks[0].mean() > 0.02 else []
+    """Return the segments under a few random pixels, often sky or ground, if three agree."""
+    found = {}
+    for place in rng.integers(people[0].size, size=4):
+        masks = [labels == labels.flat[place] for labels in people]
+        if masks[0].mean() > 0.01 and sum(overlap(masks[0], mask) > 0.75 for mask in masks) >= 3:
+            found[people[0].flat[place]] = masks[0]
+    return list(found.values())
 
 
 def drawing(rng):
@@ -93,9 +95,12 @@ def drawing(rng):
     rows, columns = np.indices(rng.integers(60, 300, 2))
     labels = np.zeros(rows.shape, int)
     for label in range(1, rng.integers(3, 8)):
-        (y, x), (tall, wide) = rng.integers(rows.shape), rng.integers(5, min(rows.shape) / 3, 2)
-        power = rng.choice([2, 40])
-        labels[((rows - y) / tall) ** power + ((columns - x) / wide) ** power < 1] = label
+        if label == 1 or rng.random() < 0.6:
+            centre, radii = rng.integers(rows.shape), rng.integers(5, min(rows.shape) / 2.5, 2)
+        else:  # Inside the last one.
+            radii = radii * rng.uniform(0.3, 0.7)
+        offsets = (np.dstack([rows, columns]) - centre) / radii
+        labels[(offsets ** rng.choice([2, 40])).sum(axis=2) < 1] = label
     colours = np.column_stack([rng.permutation(8) * 30 + 20 for _ in range(rng.choice([1, 3]))])
     pixels = rng.normal(colours[labels], rng.choice([0, 3])).clip(0, 255).astype(np.uint8)
     parts = [ndimage.label(labels == label)[0] == 1 for label in rng.permutation(8)]
@@ -223,8 +228,8 @@ def fit_choice(cases):
     return minimise(judge, terms.shape[1], 2e-3)
 
 
-def matrix(terms):
-    return np.column_stack(list(terms.values())).astype(float)
+def matrix(terms, table):
+    return np.column_stack([terms[name] for name in table]).astype(float)
 
 
 def edge_case(example):
@@ -233,10 +238,10 @@ def edge_case(example):
     one, other = example.wanted[pieces.network.first], example.wanted[pieces.network.second]
     own = one | other
     counts = pieces.lengths[own] / pieces.lengths[own].sum() * example.weight**3
-    return matrix(edge_terms(pieces))[own], (one != other)[own], counts
+    return matrix(edge_terms(pieces), weights.EDGES)[own], (one != other)[own], counts
 
 
-def piece_case(example, chooser, question, walk, rng):
+def piece_case(example, _chooser, question, walk, rng):
     """Sample the free pieces, more often near the hint, and weigh them as the overlap does."""
     pieces = example.pieces
     outcomes = example.wanted == (question.kind != Kind.REMOVE)
@@ -244,7 +249,7 @@ def piece_case(example, chooser, question, walk, rng):
     chances = counts / (np.linalg.norm(pieces.centres - question.point, axis=1) + 0.05) + 1e-12
     chances /= chances.sum()
     some = rng.choice(pieces.size, 250, p=chances)
-    terms = matrix(piece_terms(pieces, question, walk))
+    terms = matrix(piece_terms(pieces, question, walk), weights.PIECES)
     return terms[some], outcomes[some], counts[some] / chances[some] * example.weight
 
 
@@ -257,7 +262,7 @@ def proposal_case(example, chooser, question, walk):
     overlaps = example.overlap(np.where(proposals, adding, before))
     merits = overlaps / max(overlaps.max() - example.overlap(before), 0.1)
     terms = proposal_terms(pieces, edge_odds, question, odds, proposals)
-    return matrix(terms), merits, example.weight
+    return matrix(terms, weights.PROPOSALS), merits, example.weight
 
 
 def refit(table, columns):

@@ -7,7 +7,8 @@ from mshi_desktop.arrays import Array
 
 def within(points: Array, bounds: Array) -> Array:
     """Return which points lie in the bounds."""
-    return ((bounds[:2] <= points) & (points < bounds[2:])).all(axis=1)
+    above, below = (bounds[:2] <= points).T, (points < bounds[2:]).T
+    return above[0] & above[1] & below[0] & below[1]
 
 
 def around(bounds: Array) -> Array:

@@ -18,8 +18,6 @@ from mshi_desktop.algorithms.selection.question import Question
 from mshi_desktop.algorithms.selection.ranking import proposal_terms
 from mshi_desktop.arrays import Array
 
-NOTCH = 1.15  # The least factor by which growing or shrinking changes the area.
-
 
 def weighed(terms: Terms, table: Mapping[str, Sequence[float]], column: int = 0) -> Array:
     """Return the sum of the terms, each times its weight in one column of a table."""
@@ -47,21 +45,3 @@ class Chooser:
         labels = np.flatnonzero(inside)
         times = seclusion(self.pieces, self.edge_odds, inside)
         return labels[np.argsort(-times[labels], kind="stable")]
-
-    def grown(self, chosen: Array, allowed: Array) -> Array:
-        """Return `chosen` with its next merges among `allowed`, until the change is visible."""
-        levels, steps, areas = self._merges(chosen, allowed)
-        enough = np.searchsorted(areas[:-1], areas[0] * NOTCH)
-        return levels <= steps[enough]
-
-    def shrunk(self, chosen: Array, kept: Array) -> Array:
-        """Return `chosen` without its last merges, until the change is visible. `kept` stay."""
-        levels, steps, areas = self._merges(kept, chosen)
-        return levels <= steps[np.searchsorted(areas[1:], areas[-1] / NOTCH, "right")]
-
-    def _merges(self, seeds: Array, allowed: Array) -> tuple[Array, Array, Array]:
-        """Return when each piece joins the seeds, each such time, and the area by then."""
-        levels = self.pieces.network.passes(seeds, self.pieces.lateness, allowed)
-        reached = np.isfinite(levels)
-        steps, groups = np.unique(levels[reached], return_inverse=True)
-        return levels, steps, np.cumsum(np.bincount(groups, self.pieces.areas[reached]))

@@ -62,10 +62,11 @@ class Network:
 
         No gain may fall from one case to the next, so each goes on from the last one's flow.
         """
-        room, excess, earlier = prices[self._edges].astype(float), np.zeros(self.size), 0.0
+        room = prices[self._edges].astype(float)
+        excess, earlier = np.zeros((2, self.size))
         for gains in rising_gains:
             excess += gains - earlier
-            earlier = gains  # type: ignore[assignment]
+            earlier = gains
             yield _drain(self._starts, self._targets, self._reverses, room, excess)
 
     def _search(self, seeds: Array, costs: Array, allowed: Array, summed: bool) -> Array:

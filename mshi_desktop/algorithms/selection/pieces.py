@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.measuring import measure_shapes
 from mshi_desktop.algorithms.painting import look_up
 from mshi_desktop.algorithms.regions.palette import choose_palette, nearest_entries
 from mshi_desktop.algorithms.regions.sketch import make_sketch
@@ -15,7 +14,7 @@ from mshi_desktop.algorithms.selection.network import Network
 from mshi_desktop.arrays import Array, Labels, Levels
 from mshi_desktop.hooks import no_tick
 
-MOST_PIECES = 3000
+MOST_PIECES = 4000
 SAMPLED_PIXELS = 300_000  # A larger image is described from every few pixels.
 OUTLINE_POINTS = 12_000
 COLOURS = 64
@@ -42,6 +41,8 @@ class Pieces:
     """How long each piece runs along the image's border or invalid pixels."""
     values: Array
     """(pieces, axes): the mean, in units of the image's contrast."""
+    squares: Array
+    """The mean of the pixels' squared values, summed over the axes."""
     colours: Array
     """(pieces, COLOURS): the share of each entry of the image's palette."""
     outline: Array
@@ -87,15 +88,14 @@ def measure_pieces(
     ends = edges[kept[examples]].astype(np.int64)
     merges = _joining_nodes(parents, leaves + skipped, ends) - leaves - 1
 
-    shapes = measure_shapes(labels, count)
-    unit = math.sqrt(shapes.pixels.sum())
-    corners = shapes.boxes[:, 1::-1]
-    boxes = _with_nothing(np.hstack([corners, corners + shapes.boxes[:, :1:-1]]))
-    centres = _with_nothing(shapes.centres[:, ::-1])
+    boxes, sums = _extents(labels, count + 1)
+    boxes[0] = sums[0] = 0
+    pixels = sums[:, 0]
+    unit, centres = math.sqrt(pixels.sum()), sums[:, 1:] / pixels.clip(1)[:, np.newaxis]
     spots = _spots(labels, centres, boxes)
 
     stride = math.ceil(math.sqrt(labels.size / SAMPLED_PIXELS))
-    values, colours = _looks(labels, levels, spots, stride)
+    values, squares, colours = _looks(labels, levels, spots, stride)
     rims, points, owners = _outlines(labels[::stride, ::stride], count + 1)
     # Its spot stands in for the outline of a piece that the sample has missed.
     points, owners = np.vstack([points * stride, spots]), np.r_[owners, : count + 1]
@@ -106,9 +106,10 @@ def measure_pieces(
         boxes=boxes,
         spots=spots,
         centres=centres / unit,
-        areas=_with_nothing(shapes.pixels / unit**2),
+        areas=pixels / unit**2,
         rims=rims * stride / unit,
         values=values,
+        squares=squares,
         colours=colours,
         outline=np.ascontiguousarray(points[order].T + 0.5) / unit,
         outline_starts=np.searchsorted(owners[order], np.arange(count + 1)),
@@ -117,10 +118,6 @@ def measure_pieces(
         lateness=merges - skipped + 1,
         heights=heights[merges],
     )
-
-
-def _with_nothing(table: Array) -> Array:
-    return np.insert(table, 0, 0, axis=0)
 
 
 def _spots(labels: Labels, centres: Array, boxes: Array) -> Array:
@@ -133,8 +130,8 @@ def _spots(labels: Labels, centres: Array, boxes: Array) -> Array:
     return spots
 
 
-def _looks(labels: Labels, levels: Levels, spots: Array, stride: int) -> tuple[Array, Array]:
-    """Return each piece's mean and its palette shares, from a sample that includes the spots."""
+def _looks(labels: Labels, levels: Levels, spots: Array, stride: int) -> tuple[Array, ...]:
+    """Return `values`, `squares` and `colours`, from a sample that includes the spots."""
     sample, sample_levels = labels[::stride, ::stride].copy(), levels[::stride, ::stride].copy()
     places = spots // stride
     sample[*places[1:].T] = labels[*spots[1:].T]
@@ -148,8 +145,9 @@ def _looks(labels: Labels, levels: Levels, spots: Array, stride: int) -> tuple[A
     owners = np.r_[sample[sample > 0], : len(spots)]
     counts = np.bincount(owners)[:, np.newaxis]
     sums = np.column_stack([np.bincount(owners, plane[cells]) for plane in planes])
+    squares = np.bincount(owners, (planes**2).sum(axis=0)[cells]) / counts[:, 0]
     tallies = np.bincount(owners * COLOURS + entries[cells], minlength=len(spots) * COLOURS)
-    return sums / counts, (tallies.reshape(-1, COLOURS) / counts).astype(np.float32)
+    return sums / counts, squares, (tallies.reshape(-1, COLOURS) / counts).astype(np.float32)
 
 
 def _outlines(labels: Labels, size: int) -> tuple[Array, Array, Array]:
@@ -165,6 +163,28 @@ def _outlines(labels: Labels, size: int) -> tuple[Array, Array, Array]:
     places = np.flatnonzero(on_outline)
     places = places[:: math.ceil(len(places) / OUTLINE_POINTS) or 1]
     return rims, np.column_stack(np.divmod(places, padded.shape[1])) - 1, padded.ravel()[places]
+
+
+@kernel
+def _extents(labels: Labels, size: int) -> tuple[Array, Array]:
+    """Return each label's bounds, and its count of pixels with the sums of their positions."""
+    rows, columns = labels.shape
+    boxes, sums = np.zeros((size, 4), np.int64), np.zeros((size, 3))
+    for row in range(rows):
+        start = 0
+        for stop in range(1, columns + 1):
+            label = labels[row, start]
+            if stop < columns and labels[row, stop] == label:
+                continue
+            if not sums[label, 0]:
+                boxes[label, 0], boxes[label, 1] = row, start
+            boxes[label, 1], boxes[label, 2] = min(boxes[label, 1], start), row + 1
+            boxes[label, 3] = max(boxes[label, 3], stop)
+            sums[label, 0] += stop - start
+            sums[label, 1] += (stop - start) * (row + 0.5)
+            sums[label, 2] += (stop - start) * (start + stop) / 2
+            start = stop
+    return boxes, sums
 
 
 @kernel

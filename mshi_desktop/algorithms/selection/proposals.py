@@ -48,7 +48,7 @@ def take_walk(pieces: Pieces, edge_odds: Array, question: Question) -> Walk:
         times, nothing = seclusion(pieces, edge_odds, question.free), np.zeros(pieces.size)
         return Walk((times / times.max()).clip(0), nothing, nothing)
     ends = np.column_stack([question.seeds, question.allied, question.opposed])
-    return Walk(*_circuit(pieces, edge_odds, ends.any(axis=1), FIRM * ends).clip(0, 1).T)
+    return Walk(*_circuit(pieces, edge_odds, ends.sum(axis=1) > 0, FIRM * ends).clip(0, 1).T)
 
 
 def seclusion(pieces: Pieces, edge_odds: Array, inside: Array) -> Array:
@@ -66,7 +66,7 @@ def piece_terms(pieces: Pieces, question: Question, walk: Walk) -> Terms:
         "walk_to_hint": np.log(walk.seeds + 1e-4),
         "walk_to_allies": np.log1p(100 * walk.allied),
         "walk_to_opponents": np.log1p(100 * walk.opposed),
-        "walk_lost": np.log1p(100 * (1 - sum(walk)).clip(0)),
+        "walk_lost": np.log1p(100 * (1 - np.sum(walk, axis=0)).clip(0)),
         "unlike_hint": np.log(np.linalg.norm(values - seed_value, axis=1) + 0.2),
         "colour_of_hint": _likeness(pieces, areas * walk.seeds**2, areas * ~question.held),
         "colour_of_side": _likeness(pieces, areas * known, areas * ~known) * known.any(),

@@ -9,16 +9,10 @@ from mshi_desktop.algorithms.selection.proposals import Terms
 from mshi_desktop.algorithms.selection.question import Question
 from mshi_desktop.arrays import Array
 
-USUAL_AREA, SMALL_AREA = 0.05, 0.01  # Shares of the image.
-IF_SMALL = (
-    "likelihood",
-    "outline_contrast",
-    "raggedness",
-    "roundness",
-    "spread",
-    "hint_depth",
-    "like_neighbours",
-)
+SMALL_AREA = 0.01  # A share of the image.
+IF_SMALL = ("likelihood", "outline_contrast", "raggedness", "roundness", "spread", "hint_depth")
+IF_ON_BORDER = ("outline_strength", "inner_edges", "spread", "hint_depth", "hint_off_centre")
+FLAT = 100  # The squared step over the variance, at which a proposal counts as half flat.
 SHORT = 1e-3  # Keeps a ratio finite where a proposal has no outline.
 
 
@@ -39,10 +33,17 @@ def proposal_terms(
         **_shape_terms(pieces, question, proposals, shares, areas),
         **_colour_terms(pieces, question, proposals, shares),
     }
-    # A small thing, such as a nucleus, is known by other signs than a person or the sky is.
-    smallness = 1 / (1 + areas / SMALL_AREA)
-    small = {f"small_{name}": smallness * terms[name] for name in IF_SMALL}
-    return terms | small
+    # 1 for a shape in a drawing, whose variance is nothing beside the step at its outline.
+    variances = shares @ pieces.squares - ((shares @ pieces.values) ** 2).sum(axis=1)
+    terms["flatness"] = 1 / (
+        1 + FLAT * (variances.clip(0) + 1e-4) * np.exp(-2 * terms["outline_contrast"])
+    )
+    # Three sorts of thing are known by different signs. A figure may have many parts, a nucleus
+    # is round, and the sky is plain and runs along the border.
+    smallness, on_border = 1 / (1 + areas / SMALL_AREA), terms["outline_on_border"]
+    terms |= {f"small_{name}": smallness * terms[name] for name in IF_SMALL}
+    terms |= {f"border_{name}": on_border * terms[name] for name in IF_ON_BORDER}
+    return terms
 
 
 def _outline_terms(
@@ -66,6 +67,7 @@ def _outline_terms(
         "outline_weakness": np.log((weakness + SHORT) / length),
         "outline_contrast": np.log(contrast / length + 0.05),
         "outline_on_border": np.sqrt(rim / perimeter),
+        "surrounding": (rim / (pieces.rims.sum() + SHORT)) ** 2,
         "outline_healed": healed / perimeter,
         "raggedness": np.log(perimeter / (4 * np.sqrt(areas))),
         "inner_edges": inner / np.sqrt(areas),
@@ -88,7 +90,6 @@ def _shape_terms(
     depth = np.where(proposals, np.inf, distances).min(axis=1) + 0.003
     return {
         "size": np.log(areas),
-        "unusual_size": np.log(areas / USUAL_AREA) ** 2,
         "roundness": roundness**16,
         "spread": np.log(spread / areas),
         "hint_depth": np.log(depth / np.sqrt(areas)),
@@ -116,9 +117,7 @@ def _colour_terms(pieces: Pieces, question: Question, proposals: Array, shares: 
 
     rest = ~(proposals | question.held)
     contact = (pieces.network.matrix(pieces.lengths) @ proposals.T).T
-    variance = shares @ (pieces.values**2).sum(axis=1) - ((shares @ pieces.values) ** 2).sum(axis=1)
     return {
-        "variety": np.log(variance.clip(0) + 0.02),
         "like_neighbours": likeness(contact * rest),
         "like_rest": likeness(pieces.areas * rest),
         "like_side": likeness(pieces.areas * question.held),
