@@ -28,7 +28,7 @@ START = {"size": 0.5, "step": 1.0, "palette": 1.0}
 ROUNDS = 3
 REGIONS_LEFT = (600, 150, 60, 30, 15, 8, 4)  # Where along the merges the pairs are taken.
 THRESHOLDS = np.linspace(-1.5, 1, 26)
-TOLERANCE = 0.003  # Of covering, given up for a finer default: a lost object is the worse error.
+TOLERANCE = 0.002  # Of covering, given up for a finer default: a lost object is the worse error.
 
 
 @dataclass(frozen=True)
@@ -74,15 +74,9 @@ def read_truths(path):
 
 
 def read_examples(folder):
-    """Yield each labelled image, and every fourth in grey too."""
-    paths = [path for path in sorted(folder.iterdir()) if path.suffix != ".mat"]
-    for index, path in enumerate(paths):
-        if truths := read_truths(path):
-            image = mshi.read_image(path)
-            yield make_example(image, truths)
-            if image.kind == "colour" and index % 4 == 0:
-                grey = image.pixels @ [0.299, 0.587, 0.114]
-                yield make_example(grey.astype(image.pixels.dtype), truths)
+    for path in sorted(folder.iterdir()):
+        if path.suffix != ".mat" and (truths := read_truths(path)):
+            yield make_example(path, truths)
 
 
 def make_example(source, truths):

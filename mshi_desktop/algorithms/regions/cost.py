@@ -9,23 +9,23 @@ from mshi_desktop.arrays import Array
 
 # Fitted by tests/benchmarks/fit_merging.py, and explained in docs/merging.md.
 WEIGHTS = {
-    "bias": 3.684,
-    "vividness": 0.544,
-    "size": 0.581,
-    "size_squared": 0.032,
-    "larger_size": 0.034,
-    "smaller_enclosed": -0.909,
-    "larger_enclosed": -1.445,
-    "both_on_frame": -1.418,
-    "step": 0.485,
-    "gradient": 0.491,
-    "slope": 0.596,
-    "grain": 0.34,
-    "palette": 0.901,
-    "disjointness": 0.361,
-    "texture": 0.375,
-    "busyness": -1.923,
-    "separation": -0.304,
+    "bias": 3.276,
+    "vividness": 0.602,
+    "size": 0.589,
+    "size_squared": 0.031,
+    "larger_size": 0.013,
+    "smaller_enclosed": -0.856,
+    "larger_enclosed": -1.38,
+    "both_on_frame": -1.131,
+    "step": 0.325,
+    "gradient": 0.593,
+    "slope": 0.755,
+    "grain": 0.43,
+    "palette": 1.416,
+    "disjointness": 0.352,
+    "texture": 0.298,
+    "busyness": -1.581,
+    "separation": -0.385,
 }
 
 # The columns of `Evidence.regions`. Each channel's sum follows from SUMS on.
@@ -49,7 +49,7 @@ class Evidence(NamedTuple):
     pixels: float
     """How many are valid."""
     vividness: float
-    """The contrast against that of a usual photograph; 1 where values have no absolute meaning."""
+    """The image's contrast against that of a usual photograph."""
 
 
 @kernel
@@ -123,7 +123,8 @@ def weigh_pair(evidence: Evidence, a: int, b: int, edge: int) -> tuple[tuple[flo
         - 1.7
     )
     both_flat = np.log(gap / (between + 0.03 * within + 3e-4) + 1e-9) + 0.6 * size - 3.7
-    return terms, max(standing_out, both_flat)
+    floor = max(standing_out, both_flat)
+    return terms, min(floor, floor / 6)  # They hold at the default, and soon yield below it.
 
 
 @inline

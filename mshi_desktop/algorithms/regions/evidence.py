@@ -19,6 +19,8 @@ CLEAR_DIRECTION = 0.3
 FAINTEST_VARIANCE = 0.001
 
 USUAL_CONTRAST = 20.0  # Of a photograph, in Lab.
+# Other values have no absolute scale. Most are grey, whose outlines are fainter than colour's.
+ASSUMED_VIVIDNESS = 1.6
 
 # Deviations of Gaussians, in cells. The broad ones are applied to a copy COARSE times smaller.
 ENERGY_BLUR = 0.8
@@ -72,7 +74,7 @@ def gather_evidence(
 
     regions = _region_sums(base, graph, moments, sketch.contrast)
     pixels = float(moments[1:, 0].sum())
-    vividness = sketch.contrast * lab_step / USUAL_CONTRAST if lab_step else 1.0
+    vividness = sketch.contrast * lab_step / USUAL_CONTRAST if lab_step else ASSUMED_VIVIDNESS
     return cost.Evidence(regions, histograms, borders, pixels, min(max(vividness, 0.5), 2.0))
 
 
