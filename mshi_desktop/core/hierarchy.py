@@ -15,9 +15,9 @@ from mshi_desktop.hooks import Tick, no_tick
 SMALLEST_A_SIDE = 1 / 20
 
 # How fast the cost changes with Detail, above and below the default. They give a typical
-# photograph a few hundred regions at 0.9, and two or three at 0.1.
+# photograph a few hundred regions at 0.9, and a very few at 0.1.
 FINE_SPAN = 2.8
-COARSE_SPAN = 1.4
+COARSE_SPAN = 1.0
 
 
 @dataclass(frozen=True, eq=False)

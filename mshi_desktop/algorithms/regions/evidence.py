@@ -135,7 +135,7 @@ def _tally(
     """Add each pixel to its region's count, sum of squares, channel sums and histograms."""
     for row in range(len(rows)):
         for column in range(len(columns)):
-            region, squares = np.uint32(base[row, column]), 0
+            region, squares = np.uint32(base[row, column]), np.int64(0)
             for channel in range(levels.shape[2]):
                 level = np.int64(levels[row, column, channel])
                 moments[region, 2 + channel] += level

@@ -135,13 +135,13 @@ def _distinct_pairs(lows: Array, highs: Array, count: int) -> tuple[Array, Array
     indices = np.empty(len(lows), np.int32)
     latest = np.zeros(count + 1, np.int32)  # One more than the last edge that ends at each label.
     total = earlier = current = 0
-    for pair in order:
-        low, high = lows[pair], np.uint32(highs[pair])
+    for member in order:
+        low, high = lows[member], np.uint32(highs[member])
         earlier = total if low != current else earlier  # The edges of the labels before `low`.
         current = low
         edges[total, 0], edges[total, 1] = low, high
         new = latest[high] <= earlier
         total += new
         latest[high] = total if new else latest[high]
-        indices[pair] = latest[high] - 1
+        indices[member] = latest[high] - 1
     return edges[:total].copy(), indices

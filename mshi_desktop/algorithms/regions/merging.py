@@ -73,7 +73,7 @@ def _enter(graph: _Graph, evidence: Evidence, weights: Array, first: int, last: 
     owners, links, degrees, _, _, prices, winners = graph
     for edge in range(first, last):
         for end in range(2 * edge, 2 * edge + 2):
-            _attach(owners, links, degrees, end, np.int64(owners[end]))
+            _attach(owners, links, degrees, end, int(owners[end]))
         cost = pair_cost(evidence, weights, owners[2 * edge], owners[2 * edge + 1], edge)
         _set_price(prices, winners, edge, cost)
 
@@ -91,8 +91,8 @@ def _merge(
     """Go on from `done` merges to at most `limit`, and return how many there are then."""
     owners, links, degrees, staleness, nodes, prices, winners = graph
     while done < limit and prices[winners[1]] < np.inf:
-        edge = np.int64(winners[1])
-        kept, gone = np.int64(owners[2 * edge]), np.int64(owners[2 * edge + 1])
+        edge = int(winners[1])
+        kept, gone = int(owners[2 * edge]), int(owners[2 * edge + 1])
         if degrees[kept] < degrees[gone]:
             kept, gone = gone, kept
         costs[done] = prices[edge]
@@ -122,7 +122,7 @@ def _hand_over(graph: _Graph, borders: Array, gone: int, kept: int) -> int:
     owners, links, degrees = graph.owners, graph.links, graph.degrees
     count = degrees[gone]
     for _ in range(count):
-        end = np.int64(links[len(owners) + gone, 0])
+        end = int(links[len(owners) + gone, 0])
         twin = _end_towards(owners, links, degrees, kept, owners[end ^ 1])
         if twin >= 0:  # Both touch this neighbour, so their two borders become one.
             for cue in range(borders.shape[1]):
@@ -139,7 +139,7 @@ def _end_towards(owners: Array, links: Array, degrees: Array, region: int, other
     """Return the end at `region` of its edge to `other`, or -1. The shorter ring is searched."""
     flipped = degrees[other] < degrees[region]
     start, target = (other, region) if flipped else (region, other)
-    end = np.int64(links[len(owners) + start, 0])
+    end = int(links[len(owners) + start, 0])
     while end < len(owners) and owners[end ^ 1] != target:
         end = links[end, 0]
     return end ^ flipped if end < len(owners) else -1

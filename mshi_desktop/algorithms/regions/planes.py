@@ -1,5 +1,7 @@
 """Small operations on stacks of float32 planes: (planes, rows, columns)."""
 
+from functools import reduce
+
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
@@ -8,11 +10,11 @@ from mshi_desktop.arrays import Array
 
 def shrink(planes: Array, factor: int) -> Array:
     """Return the mean of each square of `factor` cells a side."""
-    count, rows, columns = planes.shape
+    _, rows, columns = planes.shape
     padding = (0, 0), (0, -rows % factor), (0, -columns % factor)
     padded = np.pad(planes, padding, "edge") if rows % factor or columns % factor else planes
-    strips = sum(padded[:, offset::factor] for offset in range(factor))
-    return sum(strips[:, :, offset::factor] for offset in range(factor)) / np.float32(factor**2)
+    strips = reduce(np.add, (padded[:, offset::factor] for offset in range(factor)))
+    return reduce(np.add, (strips[..., offset::factor] for offset in range(factor))) / factor**2
 
 
 def blur(planes: Array, deviation: float) -> Array:
@@ -25,7 +27,7 @@ def blur(planes: Array, deviation: float) -> Array:
 
 
 def filled(sums: Array, counts: Array) -> Array:
-    """Return sums / counts, and where the count is 0 the mean of the nearest cells that have one."""
+    """Return sums / counts, and where the count is 0 the mean of the nearest counted cells."""
     if counts.all():
         return sums / counts
     coarse = filled(shrink(sums, 2), shrink(counts, 2)).repeat(2, axis=1).repeat(2, axis=2)
@@ -68,7 +70,7 @@ def _convolve(planes: Array, taps: Array, out: Array) -> None:
 
 @kernel
 def _add_structure(planes: Array, out: Array) -> None:
-    count, rows, columns = planes.shape
+    _, rows, columns = planes.shape
     half, across = np.float32(0.5), np.zeros(columns, np.float32)
     for row in range(rows):
         size, upright, slanted = out[0, row], out[1, row], out[2, row]
