@@ -13,6 +13,8 @@ from mshi_desktop.arrays import Array, Levels
 from mshi_desktop.core.patch import NOTHING, Patch
 from mshi_desktop.core.selection_hints import Frame, Hint, Resize, Stroke
 
+HUGGING = 0.08  # How near the outline a touch-up is, against the root of the selected area.
+
 
 @dataclass(frozen=True, eq=False)
 class Draft:
@@ -55,6 +57,8 @@ class Draft:
         if not len(wrong):
             return draft
         change = draft._change(wrong, on_object)
+        if on_object and len(wrong) == 1 and 2 * change.area > self.patch.area > 0:
+            change = self._touch_up(wrong[0], change)
         return draft._holding(self.patch | change if on_object else self.patch - change)
 
     def _change(self, wrong: Array, on_object: bool) -> Patch:
@@ -82,6 +86,20 @@ class Draft:
         )
         kept = clipped(bounds, self._limits)
         return Patch.of(inside[slices(kept - np.tile(bounds[:2], 2))], *kept[:2])
+
+    def _touch_up(self, point: Array, change: Patch) -> Patch:
+        """Return only the near part of a large addition, if its click hugs the outline.
+
+        Such a click is meant to move the outline a little, not to take all that lies beyond it.
+        """
+        reach = max(2, round(HUGGING * self.patch.area**0.5))
+        near = np.argwhere(self.patch.within(slices(np.r_[point - reach, point + reach + 1])))
+        gap = np.linalg.norm(near - reach, axis=1).min(initial=np.inf)
+        if gap > reach:
+            return change
+        radius = round(2 * gap)
+        disc = np.hypot(*np.ogrid[-radius : radius + 1, -radius : radius + 1]) <= radius
+        return change & Patch.of(disc, *(point - radius))
 
     def _framed(self, corners: Array) -> "Draft":
         frame = clipped(corners, self._whole)

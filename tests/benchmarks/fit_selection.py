@@ -34,7 +34,7 @@ DRAWINGS = 60
 MOST_CLICKS = 6
 CARELESS_SHARE = 0.5  # Of clicks, which fall anywhere fairly well inside an error.
 SHARPNESS = 12  # How strongly the better proposals are preferred as the answer to learn.
-FIGURE, SEGMENT, NUCLEUS, SHAPE = 1.0, 0.35, 0.5, 0.3  # How much each sort of object counts.
+FIGURE, SEGMENT, NUCLEUS, SHAPE = 1.0, 0.35, 0.4, 0.3  # How much each sort of object counts.
 
 
 @dataclass
@@ -117,7 +117,7 @@ def labelled_objects(berkeley, nuclei, skipped, rng):
             yield path, objects + [(mask, SEGMENT) for mask in segments(people, rng)]
     for path in sorted((nuclei / "images").iterdir())[1::2]:
         labels = np.array(Image.open(nuclei / "labels" / path.name))
-        some = rng.permutation(np.unique(labels)[1:])[:6]
+        some = rng.permutation(np.unique(labels)[1:])[:10]
         yield path, [(labels == label, NUCLEUS) for label in some]
     for _ in range(DRAWINGS):
         pixels, masks = drawing(rng)
@@ -153,7 +153,7 @@ def clicked_questions(example, chooser, rng):
     chosen, marked = np.zeros((2, pieces.size), bool)
     if rng.random() < 0.1 and not wanted[1:].all():  # Some begin by ruling out the background.
         marked |= pieces.at(click_in(pieces, ~wanted & (pieces.areas > 0), rng)[0])
-    for _ in range(MOST_CLICKS if example.weight == FIGURE else 2):
+    for _ in range(MOST_CLICKS if example.weight == FIGURE else MOST_CLICKS // 2):
         errors = {side: (wanted == side) & (chosen != side) for side in (True, False)}
         clicks = {side: click_in(pieces, e, rng) for side, e in errors.items() if e.any()}
         side = max(clicks, key=lambda side: clicks[side][1])

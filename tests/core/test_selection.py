@@ -209,6 +209,14 @@ def test_opposing_clicks_divide_one_base_region_at_its_faint_edge():
     assert overlap(result.select([(30, 5, True), (30, 85, False)]), pixels == 100) > 0.9
 
 
+def test_a_click_that_hugs_the_outline_only_touches_it_up(target):
+    result, square = mshi.segment(target), target == 180
+    added = result.select([(5, 70, True), (21, 70, True)]) & ~square
+    assert added[20:23, 70].all()
+    assert added.sum() < 100
+    assert np.array_equal(result.select([(5, 70, True), (40, 65, True)]), square | (target == 40))
+
+
 def test_a_click_outside_a_frame_adds_its_object(target):
     mask = selected(mshi.segment(target), [Frame(17, 17, 43, 43), (5, 70, True)])
     assert np.array_equal(mask, target >= 180)
