@@ -134,9 +134,7 @@ def test_small_bright_objects_stay_in_a_large_field():
     y, x = np.mgrid[:1000, :1000]
     truth = measure.label(np.hypot(y % 100 - 50, x % 100 - 50) < 6)
     pixels = np.random.default_rng(0).normal(300 + 1200 * (truth > 0), 80)
-    labels = labels_of(pixels.astype(np.uint16))
-    assert labels.max() <= 101
-    assert (best_matches(labels, truth)[0][1:] > 0.9).mean() >= 0.95
+    assert_finds(pixels.clip(0).astype(np.uint16), truth)
 
 
 @pytest.mark.parametrize("shape", [(200, 200), (200, 200, 3)])
