@@ -15,10 +15,12 @@ class Sample:
     path: Path
     title: str
     credit: str
+    preset: str = ""
+    """For a file that does not tell what kind of image it is."""
 
 
 def samples() -> dict[str, Sample]:
     """Return the sample images by name."""
     folder = RESOURCES / "samples"
     listed = tomllib.loads((folder / "samples.toml").read_text(encoding="utf-8"))
-    return {name: Sample(folder / f"{name}.png", **facts) for name, facts in listed.items()}
+    return {name: Sample(folder / facts.pop("file"), **facts) for name, facts in listed.items()}

@@ -1,4 +1,7 @@
-"""The entropy of the image of region means, after every merge."""
+"""Sums over a merge tree, and the entropy of the image of region means after every merge.
+
+A tree is an array of parents: node 0 is unused, the leaves come first, and a root is its own.
+"""
 
 import numpy as np
 
@@ -7,37 +10,53 @@ from mshi_desktop.arrays import Array
 
 
 @kernel
-def merge_entropies(parents: Array, base_sums: Array, size: int) -> Array:
+def subtree_sums(parents: Array, of_leaves: Array) -> Array:
+    """Return for each node the sums of its leaves' rows."""
+    sums = np.zeros((len(parents), of_leaves.shape[1]), of_leaves.dtype)
+    for node in range(1, len(parents)):
+        for part in range(sums.shape[1]):
+            if node < len(of_leaves):
+                sums[node, part] = of_leaves[node, part]
+            if parents[node] != node:
+                sums[parents[node], part] += sums[node, part]
+    return sums
+
+
+@kernel
+def with_descendants(parents: Array, marked: Array) -> Array:
+    """Return which nodes are marked, or lie under one that is."""
+    under = marked.copy()
+    for node in range(len(parents) - 1, 0, -1):
+        under[node] |= under[parents[node]]
+    return under
+
+
+@kernel
+def merge_entropies(parents: Array, sums: Array, leaves: int, size: int) -> Array:
     """Return the entropy in bits after 0, 1, 2, … merges, on `size` levels.
 
     Each merge changes three bins a channel, so Σ n·log n is kept up rather than counted again.
 
     Args:
-        parents: of a merge tree whose node 0 is unused, and whose leaves come first.
-        base_sums: the leaves' `level_sums`.
+        sums: each node's area, and then its sum in each channel.
     """
-    leaves, channels = len(base_sums), base_sums.shape[1] - 1
-    sums = np.zeros((len(parents), 1 + channels), np.int64)
+    channels = sums.shape[1] - 1
     children = np.zeros((len(parents), 2), np.int64)
     counts = np.zeros((channels, size), np.int64)
-    entropies = np.empty(len(parents) - leaves + 1)
+    entropies = np.empty(len(parents) - leaves)
     pixels, terms = 0, 0.0
     for node in range(1, len(parents)):
-        if node < leaves:
-            pixels += base_sums[node, 0]
-            for part in range(1 + channels):
-                sums[node, part] = base_sums[node, part]
+        if node <= leaves:
+            pixels += sums[node, 0]
         else:
             for child in children[node]:
                 terms += _count_in(counts, sums, child, -1)
         terms += _count_in(counts, sums, node, 1)
-        if node >= leaves - 1:
+        if node >= leaves:
             bits = np.log2(pixels) - terms / (channels * pixels)
-            entropies[node - leaves + 1] = bits if bits > 1e-9 else 0.0  # Rounding adds up.
+            entropies[node - leaves] = bits if bits > 1e-9 else 0.0  # Rounding adds up.
         if parents[node] != node:
             children[parents[node], int(children[parents[node], 0] > 0)] = node
-            for part in range(1 + channels):
-                sums[parents[node], part] += sums[node, part]
     return entropies
 
 

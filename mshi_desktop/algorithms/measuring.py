@@ -110,8 +110,15 @@ def _differs(labels: Labels, label: int, row: int, column: int) -> bool:
     return row < 0 or column < 0 or column >= labels.shape[1] or labels[row, column] != label
 
 
-def measure_values(labels: Array, count: int, values: Array) -> Statistics:
-    """Describe `values` by their `labels`: flat arrays of valid pixels, labelled 1 to `count`."""
+def measure_values(
+    labels: Array, count: int, values: Array, span: tuple[float, float]
+) -> Statistics:
+    """Describe `values` by their `labels`: flat arrays of valid pixels, labelled 1 to `count`.
+
+    `span` is the whole image's least and greatest value, which decide bins and saturation.
+    """
+    if count == 0:
+        return Statistics(*[np.zeros(0)] * len(Statistics._fields))
     codes, table = _ranks(values)
     owners, codes, counts = _tally(labels, count, codes, len(table))
     numbers = table[codes].astype(float)
@@ -131,8 +138,8 @@ def measure_values(labels: Array, count: int, values: Array) -> Statistics:
         deviation=np.sqrt(summed((numbers - (sums / areas)[owners - 1]) ** 2) / areas),
         minimum=table[codes[firsts[:-1]]],
         maximum=table[codes[firsts[1:] - 1]],
-        saturated=summed(numbers == _ceiling(table)) / areas,
-        entropy=_entropies(owners, _bins(table)[codes], counts, areas),
+        saturated=summed(numbers == _ceiling(span[1], values.dtype.kind == "f")) / areas,
+        entropy=_entropies(owners, _bins(table, *span)[codes], counts, areas),
     )
 
 
@@ -158,18 +165,17 @@ def _tally(labels: Array, count: int, codes: Array, size: int) -> tuple[Array, A
     return found // size, found % size, counts
 
 
-def _ceiling(table: Array) -> float:
+def _ceiling(top: float, floats: bool) -> float:
     """Return the value at which a sensor clips, judged from the largest value there is."""
-    top = float(table[-1])
     depths = [2.0**bits - 1 for bits in (8, 10, 12, 14, 15, 16)]
-    return top if top in depths or (top == 1 and table.dtype.kind == "f") else np.inf
+    return top if top in depths or (top == 1 and floats) else np.inf
 
 
-def _bins(table: Array) -> Array:
+def _bins(table: Array, low: float, high: float) -> Array:
     """Return the histogram bin of each value: floats share 256 over the image's range."""
-    if table.dtype.kind != "f" or len(table) == 1:
+    if table.dtype.kind != "f" or low == high:
         return np.arange(len(table))
-    places = (table.astype(float) - table[0]) / (float(table[-1]) - float(table[0]))
+    places = (table.astype(float) - low) / (high - low)
     return np.minimum(places * FLOAT_BINS, FLOAT_BINS - 1).astype(np.intp)
 
 

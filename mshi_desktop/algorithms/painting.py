@@ -1,6 +1,7 @@
 """Paint labels, outlines and lines on a screen-sized canvas of premultiplied RGBA.
 
 A scene item for each region is too slow, and so is a toolkit's painter on 100,000 lines.
+Colours are (red, green, blue, opacity), from 0 to 255 and not premultiplied.
 """
 
 import numpy as np
@@ -23,28 +24,43 @@ def look_up(labels: Labels, rows: Array, columns: Array, table: Array) -> Array:
 
 
 @kernel
-def paint_outlines(canvas: Array, labels: Labels, colour: Array, halo: Array, width: int) -> None:
+def paint_fills(canvas: Array, labels: Labels, colours: Array, top: int, left: int) -> None:
+    """Lay each label's colour over the canvas, with the labels' corner at `top` and `left`."""
+    for y in range(labels.shape[0]):
+        for x in range(labels.shape[1]):
+            if labels[y, x]:
+                _blend(canvas, top + y, left + x, colours[labels[y, x]], 1.0)
+
+
+@kernel
+def paint_outlines(
+    canvas: Array, labels: Labels, colours: Array, halo: Array, width: int, top: int, left: int
+) -> None:
     """Draw lines where labels differ, with a halo that keeps them visible on any ground.
 
-    Colours are (red, green, blue, opacity), from 0 to 255 and not premultiplied.
+    A line has the colour of the greater of its two labels.
     """
     rows, columns = labels.shape
+    owners = np.empty((rows + width + 2, columns + width + 2), np.int32)
     marks = np.zeros((rows + width + 2, columns + width + 2), np.uint8)
     for y in range(rows):
         here, below = labels[y], labels[min(y + 1, rows - 1)]
         for x in range(columns):
-            if here[x] != below[x] or here[x] != here[min(x + 1, columns - 1)]:
+            beside = here[min(x + 1, columns - 1)]
+            if here[x] != below[x] or here[x] != beside:
                 for down in range(width + 2):
                     for across in range(width + 2):
                         sides = (0 < down <= width) + (0 < across <= width)
                         marks[y + down, x + across] = max(marks[y + down, x + across], sides)
+                        if sides == LINE:
+                            owners[y + down, x + across] = max(here[x], below[x], beside)
     shift = (width + 1) // 2
     for y in range(rows):
         for x in range(columns):
             if marks[y + shift, x + shift] == LINE:
-                _blend(canvas, y, x, colour, 1.0)
+                _blend(canvas, top + y, left + x, colours[owners[y + shift, x + shift]], 1.0)
             elif marks[y + shift, x + shift] == HALO:
-                _blend(canvas, y, x, halo, 1.0)
+                _blend(canvas, top + y, left + x, halo, 1.0)
 
 
 @kernel

@@ -5,7 +5,8 @@ from typing import Any
 
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.settings import AUTOMATIC, VALUE_UNIT, Option
-from mshi_desktop.methods import DEFAULT_METHOD, METHODS, PRESETS, recipe_for
+from mshi_desktop.methods import DEFAULT_METHOD, METHODS, recipe_for
+from mshi_desktop.methods.presets import PRESETS
 
 
 def add_recipe_flags(parser: argparse.ArgumentParser) -> None:

@@ -43,7 +43,7 @@ def segment(given: argparse.Namespace) -> None:
     with _progress_bar() as hooks:
         result = run(image, recipe, hooks)
     assert result.ending
-    subject = Subject.of(result)
+    subject = Subject.of(result, any(export.of_objects for export in exports))
     print(f"{image.name}: {result.ending.message}; {words.regions(subject.regions.count)}")
     for export in exports:
         path = given.out / export.file_name(subject)

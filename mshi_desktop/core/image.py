@@ -95,7 +95,7 @@ class Image:
     @property
     def stem(self) -> str:
         """What the names of exported files start with."""
-        return self.path.stem if self.path else self.name
+        return Path(self.name).stem
 
 
 def _plain_names(kind: Kind, channels: int) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mshi_desktop import algorithms
 from mshi_desktop.arrays import Mask
 
 Box = tuple[slice, slice]
@@ -50,6 +51,12 @@ class Patch:
     @cached_property
     def area(self) -> int:
         return int(np.count_nonzero(self.mask))
+
+    @cached_property
+    def heart(self) -> tuple[int, int]:
+        """The row and the column of a pixel that lies deep inside."""
+        row, column = algorithms.deepest_pixel(self.mask)
+        return self.top + row, self.left + column
 
     def within(self, box: Box) -> Mask:
         """Return a new mask of the pixels in any box."""

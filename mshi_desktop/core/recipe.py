@@ -1,11 +1,16 @@
 """Everything that decides a result, apart from the image."""
 
-from typing import Any, Literal, Self
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, SerializeAsAny, field_validator
 
+from mshi_desktop.core import shapes
+from mshi_desktop.core.finding import FindSettings
+from mshi_desktop.core.image import Image
 from mshi_desktop.core.method import Method
 from mshi_desktop.core.settings import Look, Option, Settings, setting, unknown
+from mshi_desktop.errors import MshiError
 
 
 class Preparation(Settings):
@@ -41,6 +46,39 @@ class Preparation(Settings):
             kinds=("channels",),
         ),
     )
+
+    area: tuple[float, ...] | None = setting(
+        None,
+        Look(
+            "Area of interest",
+            "Analyse only this: left, top, right and bottom of a rectangle, or x and y of each "
+            "corner of a polygon. The whole image, unless told.",
+            unit="px",
+            kinds=(),  # It is drawn on the image, not typed into the form.
+        ),
+    )
+
+    @property
+    def outline(self) -> list[shapes.Point]:
+        """The corners of the area of interest, if there is one."""
+        area = self.area or ()
+        return shapes.corners(list(zip(area[::2], area[1::2], strict=True)))
+
+    def limit(self, image: Image) -> Image:
+        """Return the image with only the area of interest valid."""
+        if not self.area:
+            return image
+        valid = image.valid & shapes.polygon(self.outline, image.shape).whole(image.shape)
+        if not valid.any():
+            raise MshiError(f"The area of interest holds no valid pixel of {image.name}.")
+        return replace(image, valid=valid)
+
+    @field_validator("area")
+    @classmethod
+    def _in_pairs(cls, area: tuple[float, ...] | None) -> tuple[float, ...] | None:
+        if area is not None and (len(area) < 4 or len(area) % 2):
+            raise ValueError("must be x and y of two or more corners")
+        return area
 
     @field_validator("channels")
     @classmethod
@@ -85,6 +123,13 @@ class RegionSettings(Settings):
     )
 
 
+class Rule(NamedTuple):
+    """Objects that meet the condition get the category, unless they were given one by hand."""
+
+    category: str
+    condition: str
+
+
 class Recipe(BaseModel):
     """The settings of a run. A value of None is automatic: it is chosen for each image."""
 
@@ -95,6 +140,19 @@ class Recipe(BaseModel):
     """A method to run first. `method` then starts from its last step instead of the image."""
     method: SerializeAsAny[Method]
     regions: RegionSettings = RegionSettings()
+    finding: FindSettings = FindSettings()
+    rules: tuple[Rule, ...] = ()
+
+    def runs_like(self, other: "Recipe") -> bool:
+        """Tell whether both give the same steps and the same tree of regions."""
+        return self == self.with_run_of(other)
+
+    def with_run_of(self, other: "Recipe") -> "Recipe":
+        """Return `other`, with those settings of this recipe that need no run."""
+        regions = other.regions.changed(detail=self.regions.detail)
+        return other.model_copy(
+            update={"regions": regions, "finding": self.finding, "rules": self.rules}
+        )
 
     def options(self) -> list[Option]:
         """Describe every setting that `changed` takes."""
@@ -115,4 +173,9 @@ class Recipe(BaseModel):
         return self.model_copy(update=parts)
 
     def _parts(self) -> dict[str, Settings]:
-        return {"method": self.method, "regions": self.regions, "preparation": self.preparation}
+        return {
+            "method": self.method,
+            "regions": self.regions,
+            "preparation": self.preparation,
+            "finding": self.finding,
+        }

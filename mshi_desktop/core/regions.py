@@ -27,7 +27,9 @@ class Regions:
     @cached_property
     def entropies(self) -> Array:
         """The entropy of the image of region means after 0, 1, 2, … merges, in bits."""
-        return algorithms.merge_entropies(self.hierarchy.parents, self.sums, self.working.grid.size)
+        tree = self.hierarchy
+        sums = algorithms.subtree_sums(tree.parents, self.sums)
+        return algorithms.merge_entropies(tree.parents, sums, tree.count, self.working.grid.size)
 
     @cached_property
     def edges(self) -> Array:

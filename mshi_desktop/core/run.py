@@ -52,13 +52,14 @@ def run(
 
 def _begin(image: Image, recipe: Recipe, hooks: Hooks) -> Result:
     hooks.announce("Preparing")
-    source, earlier, preparation = image, None, recipe.preparation
+    earlier, preparation = None, recipe.preparation
+    source = preparation.limit(image)
     if recipe.earlier:
         first = _begin(image, Recipe(preparation=preparation, method=recipe.earlier), hooks)
         first = _take_steps(first, hooks, None)
         if first.cancelled:
             raise Cancelled  # Half of the earlier method is no input for this one.
-        source, earlier = replace(image, pixels=first.steps[-1].pixels), first.used.method
+        source, earlier = replace(source, pixels=first.steps[-1].pixels), first.used.method
     lab = preparation.colour_space == "lab"
     space = space_for(source, preparation.channels, lab, preparation.balance_channels)
     method = recipe.method.resolved(space)
@@ -70,12 +71,12 @@ def _begin(image: Image, recipe: Recipe, hooks: Hooks) -> Result:
 def _unstarted(image: Image, recipe: Recipe, history: History, earlier: Method | None) -> Result:
     """Return the result that holds only the input, with every automatic value chosen."""
     min_size = recipe.regions.min_size or automatic_min_size(history.working)
-    used = Recipe(
-        preparation=recipe.preparation,
-        earlier=earlier,
-        method=recipe.method.resolved(history.working.space),
-        regions=recipe.regions.changed(min_size=min_size),
-    )
+    chosen = {
+        "earlier": earlier,
+        "method": recipe.method.resolved(history.working.space),
+        "regions": recipe.regions.changed(min_size=min_size),
+    }
+    used = recipe.model_copy(update=chosen)
     return Result(image, recipe, used, history)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mshi_desktop.arrays import Array
+from mshi_desktop.drawing.marks import draw_marks
 from mshi_desktop.drawing.overlay import draw_overlay
 from mshi_desktop.drawing.picture import draw_picture
 from mshi_desktop.drawing.scene import Scene
@@ -17,7 +18,7 @@ def flattened(scene: Scene) -> Array:
     shape = scene.image.shape
     viewport = Viewport.whole(shape, point=max(1, max(shape) / POINTS_ACROSS))
     rgba = draw_picture(scene, viewport, no_tick).raster.rgba
-    if overlay := draw_overlay(scene, viewport):
+    for overlay in filter(None, [draw_overlay(scene, viewport), draw_marks(scene, viewport)]):
         drawn = (overlay.raster.rgba[..., 3] > 0) & scene.image.valid
         above = overlay.raster.rgba[drawn]
         rgba[drawn] = above + rgba[drawn].astype(np.uint16) * (255 - above[:, 3:]) // 255

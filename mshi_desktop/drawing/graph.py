@@ -6,12 +6,12 @@ import numpy as np
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.cut import Cut
-from mshi_desktop.drawing.palette import COOL_TO_HOT, ramp
+from mshi_desktop.drawing.palette import COOL_TO_HOT, INK, WHITE, ramp
+from mshi_desktop.drawing.sheet import paints
 from mshi_desktop.drawing.viewport import Viewport
 
 SMALLEST_NODE_AREA = 40  # In square points. A smaller region's node would cover it.
 UNLIKE_RADII = 6  # Neighbours this many natural radii apart get the hottest colour.
-INK, WHITE = (16, 18, 22), (255, 255, 255)
 
 
 class Strokes(NamedTuple):
@@ -53,17 +53,16 @@ def graph_strokes(cut: Cut, viewport: Viewport, opacity: float, hovered: int = 0
     spacing = np.sqrt(np.median(areas[nodes])) if len(nodes) else 0
     width = np.clip(spacing / 40, 0.45, 1.1)
     radii = np.clip(np.sqrt(areas[nodes]) / 7, 1.2, 5) + 1.5 * (nodes == hovered)
-    alpha = 255 * opacity
-    edge_alphas = np.where(lit, 255, alpha * (0.4 if hovered else 1))
+    edge_alphas = np.where(lit, 1, opacity * (0.4 if hovered else 1))
     widths = np.where(lit, width + 0.7, width)
     lines, discs = np.hstack([points[first], points[second]]), np.tile(points[nodes], 2)
     hollow = cut.containers[nodes] > 0
     layers = [
         _layer(lines, widths + 0.6, INK, edge_alphas * 0.55),
         _layer(lines, widths, _edge_colours(cut, first, second), edge_alphas),
-        _layer(discs, radii + 0.9, INK, alpha),
-        _layer(discs, radii, WHITE, alpha),
-        _layer(discs[hollow], radii[hollow] * 0.6, INK, alpha),
+        _layer(discs, radii + 0.9, INK, opacity),
+        _layer(discs, radii, WHITE, opacity),
+        _layer(discs[hollow], radii[hollow] * 0.6, INK, opacity),
     ]
     return Strokes(*map(np.concatenate, zip(*layers, strict=True)))
 
@@ -75,9 +74,5 @@ def _edge_colours(cut: Cut, first: Array, second: Array) -> Array:
     return ramp(COOL_TO_HOT, distances / (UNLIKE_RADII * radius))
 
 
-def _layer(
-    ends: Array, radii: Array, colours: Array | tuple[int, ...], alphas: Array | float
-) -> Strokes:
-    table = np.empty((len(ends), 4))
-    table[:, :3], table[:, 3] = colours, alphas
-    return Strokes(ends, radii, table)
+def _layer(ends: Array, radii: Array, colours: Array | str, opacity: Array | float) -> Strokes:
+    return Strokes(ends, radii, paints(colours, opacity, len(ends)))

@@ -1,67 +1,68 @@
-"""What is drawn over the picture: fills, outlines, the graph and the regions' numbers."""
-
-from dataclasses import dataclass
+"""The regions, drawn over the picture: fills, outlines, the graph and their numbers."""
 
 import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, with_channels
 from mshi_desktop.core.cut import Cut
-from mshi_desktop.drawing.graph import INK, WHITE, drawn_areas, graph_strokes, in_view
-from mshi_desktop.drawing.palette import DISTINCT, SKY, YELLOW, rgb
+from mshi_desktop.drawing.graph import drawn_areas, graph_strokes, in_view
+from mshi_desktop.drawing.palette import DISTINCT, SKY, WHITE, YELLOW, rgb
 from mshi_desktop.drawing.scene import Scene
+from mshi_desktop.drawing.sheet import Overlay, Sheet, Tag, paints
 from mshi_desktop.drawing.tones import shade
-from mshi_desktop.drawing.viewport import Raster, Viewport
+from mshi_desktop.drawing.viewport import Viewport
 
 MOST_NUMBERS = 400
 AREA_A_DIGIT = 260  # In square points.
 
 
-@dataclass(frozen=True, eq=False)
-class Overlay:
-    raster: Raster
-    """One pixel for each dot, so that lines stay thin at any zoom."""
-    numbers: list[tuple[float, float, str]]
-    """x, y and text."""
+def overlay_key(scene: Scene, viewport: Viewport) -> tuple[object, ...]:
+    """Return what decides the overlay, so that an unchanged one need not be drawn again."""
+    looks = scene.overlays, scene.tones, scene.browsing, scene.changes, _has_objects(scene)
+    return scene.cut, scene.hovered, scene.chosen, looks, viewport
 
 
 def draw_overlay(scene: Scene, viewport: Viewport) -> Overlay | None:
-    """Draw the overlays that are in view. Away from the merges there are none."""
+    """Draw the regions that are in view. Away from the merges there are none."""
     cut, opacity = scene.cut, scene.overlays
-    rows, columns, left, top = viewport.dots(scene.image.shape)
-    if cut is None or not (len(rows) and len(columns)):
+    if cut is None or (sheet := Sheet(viewport, scene.image.shape)).canvas.size == 0:
         return None
+    base = cut.regions.hierarchy.base
 
-    def seen(of_base: Array) -> Array:
-        return algorithms.look_up(cut.regions.hierarchy.base, rows, columns, of_base)
-
-    def outline(
-        of_base: Array, colour: Array | tuple[int, ...], alpha: float, width: float
-    ) -> None:
-        line, halo = np.array([*colour, 255 * alpha], float), np.array([*INK, 110 * alpha], float)
-        dots = max(1, round(width * viewport.point))
-        algorithms.paint_outlines(canvas, seen(of_base), line, halo, dots)
+    def outline(of_base: Array, colour: str, alpha: float, width: float) -> None:
+        table = of_base.astype(np.int32)
+        sheet.outline(sheet.seen(base, table), paints(colour, alpha, table.max() + 1), width)
 
     chosen = _chosen(scene, cut)
-    fills = _fills(scene, cut, chosen)
-    canvas = seen(fills.view(np.int32).ravel()).view(np.uint8).reshape(len(rows), len(columns), 4)
+    if (fills := _fills(scene, cut, chosen)).any():
+        sheet.canvas = (
+            sheet.seen(base, fills.view(np.int32).ravel())
+            .view(np.uint8)
+            .reshape(sheet.canvas.shape)
+        )
     if opacity.outlines:
-        # Lines are fainter where they crowd, and under the graph, so as not to hide all else.
+        # Lines are fainter where they crowd, and under a graph or objects, so as not to hide those.
         spacing = np.sqrt(drawn_areas(cut, viewport).sum() / cut.count)
-        strength = np.clip(spacing / 35, 0.25, 1) * (0.45 if opacity.graph else 1)
+        strength = np.clip(spacing / 35, 0.25, 1) * (
+            0.45 if opacity.graph or _has_objects(scene) else 1
+        )
         outline(cut.lookup, WHITE, opacity.outlines * strength, 1)
     if chosen.any():
-        outline(chosen.astype(np.int32), rgb(SKY)[0], 1, 2)
+        outline(chosen, SKY, 1, 2)
     if scene.hovered:
-        around = np.isin(cut.lookup, cut.neighbours(scene.hovered))
-        outline(cut.lookup * around, rgb(SKY)[0], 1, 1)
-        outline((cut.lookup == scene.hovered).astype(np.int32), rgb(YELLOW)[0], 1, 2)
+        outline(cut.lookup * np.isin(cut.lookup, cut.neighbours(scene.hovered)), SKY, 1, 1)
+        outline(cut.lookup == scene.hovered, YELLOW, 1, 2)
     if opacity.graph:
-        ends, radii, colours = graph_strokes(cut, viewport, opacity.graph, scene.hovered)
-        ends = (ends - (left, top, left, top)) * viewport.scale
-        algorithms.paint_strokes(canvas, ends, radii * viewport.point, colours)
-    numbers = _numbers(cut, viewport) if opacity.numbers else []
-    return Overlay(Raster(canvas, left, top, 1 / viewport.scale), numbers)
+        sheet.strokes(*graph_strokes(cut, viewport, opacity.graph, scene.hovered))
+    # Objects have numbers of their own, and two sets would be mistaken for each other.
+    return sheet.finish(
+        _numbers(cut, viewport) if opacity.numbers and not _has_objects(scene) else []
+    )
+
+
+def _has_objects(scene: Scene) -> bool:
+    plane = scene.work.plane if scene.work else None
+    return bool(plane and (plane.selection or (plane.objects and scene.overlays.objects)))
 
 
 def mean_values(cut: Cut) -> Array:
@@ -113,7 +114,7 @@ def _fills(scene: Scene, cut: Cut, chosen: Array) -> Array:
     return (fills + 0.5).astype(np.uint8)
 
 
-def _numbers(cut: Cut, viewport: Viewport) -> list[tuple[float, float, str]]:
+def _numbers(cut: Cut, viewport: Viewport) -> list[Tag]:
     """Return the numbers of the largest regions in view that have room for them."""
     areas, points = drawn_areas(cut, viewport), cut.inner_points
     roomy = areas >= AREA_A_DIGIT * len(str(cut.count))

@@ -8,7 +8,12 @@ from mshi_desktop.arrays import Array
 
 ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
 BLUE, VERMILION, PINK, IVORY = "#0072b2", "#d55e00", "#cc79a7", "#f4f1e6"
+INK, WHITE = "#101216", "#ffffff"
 
+SELECTED = "#2f8fff"
+UNSORTED = "#2ee6d6"
+"""For objects without a category."""
+CATEGORIES = (ORANGE, PINK, GREEN, YELLOW, VERMILION, SKY, BLUE, IVORY)
 DISTINCT = (ORANGE, SKY, GREEN, YELLOW, BLUE, VERMILION, PINK, IVORY)
 STAINS = ("#00ff00", "#ff00ff", "#0080ff", "#ff8000", "#00ffff", "#ffff00", "#ff0000")
 """For the channels of a composite, which add up like light."""

@@ -1,10 +1,13 @@
 """Everything that decides what the image panel shows, as one value."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mshi_desktop.core.cut import Cut
+from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.patch import NOTHING, Patch
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.tones import Tones
@@ -18,6 +21,7 @@ class Overlays(NamedTuple):
     distinct: float = 0.0
     numbers: float = 0.0
     graph: float = 0.0
+    objects: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -37,3 +41,8 @@ class Scene:
     """A label of `cut`."""
     chosen: tuple[Cut, tuple[int, ...]] | None = None
     """Labels that are marked in the table, and the cut that they belong to."""
+    work: Work | None = None
+    ruled: Mapping[int, int] = field(default_factory=dict)
+    """From an object's number to the category that a rule gave it."""
+    preview: tuple[Patch, Patch] = (NOTHING, NOTHING)
+    """The pixels that a click would gain, and those that it would lose."""

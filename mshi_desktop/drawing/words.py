@@ -18,6 +18,8 @@ def number(value: float) -> str:
 
 def column_format(values: Array) -> str:
     """Return one format for a whole column, so that its digits line up."""
+    if values.dtype == object:
+        return ""
     top = float(abs(values).max(initial=0))
     if not 1e-3 < top < 1e12:
         return ".4g"
@@ -31,8 +33,12 @@ def numbers(values: Iterable[float], most: int = 6) -> str:
     return "  ".join(texts[:most] + ["…"] * (len(texts) > most))
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
 def regions(count: int) -> str:
-    return f"{count:,} region{'s' * (count != 1)}"
+    return counted(count, "region")
 
 
 def caption(scene: Scene) -> str:

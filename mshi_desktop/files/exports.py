@@ -6,14 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from mshi_desktop.arrays import Array
+from mshi_desktop.arrays import Array, with_channels
 from mshi_desktop.core.cut import Cut
+from mshi_desktop.core.editing.correcting import keep, let_go
+from mshi_desktop.core.editing.gathering import take_found
+from mshi_desktop.core.editing.work import Work
+from mshi_desktop.core.finding import find
+from mshi_desktop.core.patch import NOTHING, Patch
+from mshi_desktop.core.project import Plane, Project, object_map
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.settings import unknown
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.flatten import flattened
 from mshi_desktop.drawing.scene import Scene
-from mshi_desktop.drawing.tones import Tones
+from mshi_desktop.drawing.tones import Tones, shade
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.writing import write_pixels
 
@@ -29,9 +35,13 @@ class Subject:
     """How things are drawn, and which step is the current one."""
 
     @classmethod
-    def of(cls, result: Result) -> "Subject":
-        """Return a result as it stands when its run ends."""
-        scene = Scene(result.image, Tones.of(result.image), result, Position(result.last))
+    def of(cls, result: Result, with_objects: bool = False) -> "Subject":
+        """Return a result as it stands when its run ends, and after Find objects if asked."""
+        image, recipe = result.image, result.recipe
+        work = Work(Project(recipe, (Plane(image),)))
+        if with_objects:
+            work = take_found(work, find(recipe.preparation.limit(image), recipe.finding).labels)
+        scene = Scene(image, Tones.of(image), result, Position(result.last), work=work)
         return cls(result, None, scene)
 
     @property
@@ -46,6 +56,7 @@ class Export:
     endings: tuple[str, ...]
     """The first is the default."""
     write: Callable[[Subject, Path], None]
+    of_objects: bool = False
 
     def file_name(self, subject: Subject) -> str:
         return f"{subject.result.image.stem}.{self.name}{self.endings[0]}"
@@ -61,15 +72,39 @@ class Export:
 
 
 def _write_labels(subject: Subject, path: Path) -> None:
-    cut = subject.regions
-    dtype = np.uint16 if cut.count <= np.iinfo(np.uint16).max else np.uint32
-    write_pixels(path, cut.labels().astype(dtype), colour=False)
+    _write_numbers(subject.regions.labels(), path)
+
+
+def _write_objects(subject: Subject, path: Path) -> None:
+    """Write each object under its own number, and the selection under the next."""
+    work = subject.scene.work
+    assert work
+    objects = (keep(work) if work.plane.selection else work).plane.objects
+    numbers = np.array([0, *(each.number for each in objects)], np.int32)
+    _write_numbers(numbers[object_map(objects, subject.result.image.shape)], path)
+
+
+def _write_numbers(labels: Array, path: Path) -> None:
+    dtype = np.uint16 if labels.max() <= np.iinfo(np.uint16).max else np.uint32
+    write_pixels(path, labels.astype(dtype), colour=False)
+
+
+def _write_cutout(subject: Subject, path: Path) -> None:
+    """Write what is in hand, or else every object, on a clear ground."""
+    scene, work = subject.scene, subject.scene.work
+    patches = (work.in_hand.values() or [o.patch for o in work.plane.objects]) if work else []
+    if not (patch := Patch.union(patches)):
+        raise MshiError("There is nothing to cut out; select an object first.")
+    pixels = with_channels(scene.image.pixels)[patch.box]
+    # Pixels outside are blanked as well as clear, so that nothing hidden goes out with the file.
+    write_pixels(path, shade(pixels, patch.mask, scene.image, scene.tones), colour=True, alpha=True)
 
 
 def _write_overlay(subject: Subject, path: Path) -> None:
     scene = replace(
         subject.scene, cut=subject.regions, browsing=False, changes=False, hovered=0, chosen=None
     )
+    scene = replace(scene, work=scene.work and let_go(scene.work), preview=(NOTHING, NOTHING))
     pixels = flattened(scene)
     write_pixels(path, pixels, colour=True, alpha=pixels.shape[2] == 4)
 
@@ -94,7 +129,15 @@ def _current_pixels(subject: Subject) -> Array:
 EXPORTS = {
     export.name: export
     for export in (
-        Export("labels", "Labels", (".tif", ".tiff", ".png"), _write_labels),
+        Export("cutout", "Cut-out", (".png", ".tif", ".tiff"), _write_cutout, of_objects=True),
+        Export(
+            "objects",
+            "Objects as labels",
+            (".tif", ".tiff", ".png"),
+            _write_objects,
+            of_objects=True,
+        ),
+        Export("labels", "Regions as labels", (".tif", ".tiff", ".png"), _write_labels),
         Export("overlay", "Picture with overlays", (".png", ".tif", ".tiff"), _write_overlay),
         Export("step", "Current step", (".tif", ".tiff", ".png"), _write_step),
     )

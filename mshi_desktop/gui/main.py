@@ -12,11 +12,11 @@ from mshi_desktop.assets import samples
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="mshi-desktop", description="Segment images by eye.")
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("image", nargs="?", type=Path, metavar="IMAGE", help="a file to open")
+    source.add_argument("image", nargs="?", type=Path, metavar="FILE", help="an image or a project")
     source.add_argument("--sample", choices=samples(), help="a bundled image to open")
     given = parser.parse_args(arguments)
 
-    from PySide6.QtCore import QSettings
+    from PySide6.QtCore import QSettings, QStandardPaths
     from PySide6.QtWidgets import QApplication
 
     from mshi_desktop.gui.window import MainWindow
@@ -25,12 +25,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     sys.setswitchinterval(0.001)  # Compiling holds the interpreter; let the window in often.
     application = QApplication(["mshi-desktop"])
     application.setApplicationName("mshi-desktop")
-    window = MainWindow(QSettings("mshi-desktop", "mshi-desktop"))
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    window = MainWindow(QSettings("mshi-desktop", "mshi-desktop"), Path(data) / "autosave")
     window.show()
     if given.sample:
         window.opening.open_sample(given.sample)
     elif given.image:
         window.opening.open(given.image)
+    else:
+        window.welcome.add_thumbnails()
+    window.autosave.offer_recovery()
     status = application.exec()
     window.workers.join()
     return status

@@ -10,6 +10,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolBar, QToolBu
 
 from mshi_desktop.assets import samples
 from mshi_desktop.gui.theme import icon
+from mshi_desktop.gui.tools.select import SelectTool
+from mshi_desktop.gui.tools.survey import AreaPolygonTool, AreaRectangleTool, ScaleTool
+from mshi_desktop.gui.tools.toolbox import EVERYDAY
 from mshi_desktop.gui.widgets import action, make
 
 if TYPE_CHECKING:
@@ -22,11 +25,45 @@ Entry = QAction | QMenu | None
 def add_menus(window: "MainWindow") -> list[QAction]:
     """Fill the menu bar and the toolbar. Return the actions that need an image."""
     opening, image, playback, form = window.opening, window.image, window.playback, window.form
-    toggles = image.overlays.toggles
+    editor, commands, tools, projects = (
+        window.editor,
+        window.commands,
+        window.toolbox,
+        window.projects,
+    )
+    toggles, choices, export = image.overlays.toggles, tools.choices, window.exporting.menu
     leave = action(window, "&Quit", window.close, "Ctrl+Q")
     about = action(window, "&About MSHi Desktop", lambda: _show_about(window))
     themes = _menu(window, "T&heme", window.themes.choices.actions())
     panels = _menu(window, "&Panels", [dock.toggleViewAction() for dock in window.docks])
+    area = _menu(
+        window,
+        "&Area of Interest",
+        [choices[AreaRectangleTool], choices[AreaPolygonTool], tools.whole_area],
+    )
+    scale = _menu(window, "Set S&cale", [tools.typed_scale, choices[ScaleTool], tools.own_scale])
+
+    saves: list[Entry] = [projects.save, projects.save_as, export]
+    everyday = [choices[kind] for kind in EVERYDAY]
+    selecting = [
+        commands.keep,
+        commands.keep_parts,
+        tools.grow,
+        tools.shrink,
+        commands.similar,
+        commands.pick_all,
+        tools.cancel,
+    ]
+    correcting = [commands.merge, commands.fill, commands.smooth, commands.delete, editor.taking]
+    objects: list[Entry] = [
+        commands.find_objects,
+        LINE,
+        *selecting,
+        LINE,
+        *correcting,
+        LINE,
+        _menu(window, "&Category", commands.numbered),
+    ]
     moves = [
         playback.play,
         playback.back,
@@ -35,21 +72,20 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         playback.rest,
         playback.loop,
     ]
+    presets = [form.preset.save, form.preset.forget]
     zooms = [image.fit, image.actual, image.zoom_in, image.zoom_out]
-    looks = [image.contrast_menu, image.changes, LINE, *toggles.values(), image.overlay_menu]
-
-    menus: dict[str, list[Entry]] = {
-        "&File": [
-            opening.choose,
-            opening.recent,
-            opening.samples,
-            LINE,
-            window.saving.menu,
-            LINE,
-            leave,
-        ],
-        "&Edit": [opening.paste],
-        "&Segment": [form.run, form.stop, LINE, *moves],
+    looks: list[Entry] = [
+        image.contrast_menu,
+        image.changes,
+        LINE,
+        *toggles.values(),
+        image.overlay_menu,
+    ]
+    menus: dict[str, Sequence[Entry]] = {
+        "&File": [opening.choose, opening.recent, opening.samples, LINE, *saves, LINE, leave],
+        "&Edit": [editor.undo, editor.redo, LINE, opening.paste, LINE, *everyday],
+        "&Segment": [form.run, form.stop, LINE, area, scale, LINE, *presets, LINE, *moves],
+        "&Objects": objects,
         "&View": [*zooms, LINE, *looks, LINE, themes, panels],
         "&Help": [about],
     }
@@ -58,17 +94,34 @@ def add_menus(window: "MainWindow") -> list[QAction]:
 
     for menu, name, tip in (
         (opening.samples, "samples", "Open a sample image"),
-        (image.contrast_menu, "contrast", "Choose which values are black and white"),
-        (image.overlay_menu, "layers", "Choose the overlays and their opacities"),
-        (window.saving.menu, "save", "Write the result to a file"),
+        (image.contrast_menu, "contrast", "Contrast: which values are black and white"),
+        (image.overlay_menu, "layers", "Overlays and their opacities"),
+        (export, "save", "Write the result to a file"),
     ):
         menu.setIcon(icon(name))
         menu.menuAction().setIconVisibleInMenu(False)
         menu.menuAction().setToolTip(tip)
-    left = [opening.choose, opening.samples, LINE, image.fit, image.actual, image.contrast_menu]
-    left += [image.changes, LINE, toggles["outlines"], toggles["graph"], image.overlay_menu]
-    window.addToolBar(_toolbar(left, [window.saving.menu]))
-    return [_as_action(entry) for entry in (*moves, *zooms, *looks, window.saving.menu) if entry]
+    viewing: list[QAction | QMenu] = [
+        image.fit,
+        image.actual,
+        image.contrast_menu,
+        image.changes,
+        image.overlay_menu,
+    ]
+    for entry in (*everyday, *viewing):  # These show only their icon.
+        if entry is not choices[SelectTool]:
+            _as_action(entry).setPriority(QAction.Priority.LowPriority)
+    left: list[Entry] = [
+        opening.choose,
+        opening.samples,
+        LINE,
+        *everyday,
+        commands.find_objects,
+        LINE,
+    ]
+    window.addToolBar(_toolbar([*left, toggles["outlines"], toggles["graph"], *viewing], [export]))
+    needy = (*saves, *everyday, *objects, area, scale, *moves, *zooms, *looks)
+    return [_as_action(entry) for entry in needy if entry]
 
 
 def _as_action(entry: QAction | QMenu) -> QAction:

@@ -9,7 +9,6 @@ from mshi_desktop.core.image import Image
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.run import run
-from mshi_desktop.core.settings import VALUE_UNIT
 from mshi_desktop.errors import MshiError
 from mshi_desktop.gui.widgets import timer
 from mshi_desktop.gui.worker import Job, Workers
@@ -43,17 +42,8 @@ class Session(QObject):
     def running(self) -> bool:
         return self.engine.busy or self._pause.isActive()
 
-    def open(self, image: Image) -> None:
-        """Segment another image. Settings in the old one's units stay only if it is alike."""
-        old, self.image, self.result, self._unshown = self.image, image, None, None
-        if old and (old.channel_names, old.pixels.dtype) != (
-            image.channel_names,
-            image.pixels.dtype,
-        ):
-            bound = [
-                o for o in self.recipe.options() if o.look.unit == VALUE_UNIT or o.kind is tuple
-            ]
-            self.recipe = self.recipe.changed(**{option.name: option.default for option in bound})
+    def open(self, image: Image, recipe: Recipe) -> None:
+        self.image, self.recipe, self.result, self._unshown = image, recipe, None, None
         self.rerun()
         self.opened.emit()
         self.recipe_changed.emit()
@@ -71,7 +61,7 @@ class Session(QObject):
 
     def use(self, recipe: Recipe, at_once: bool = False) -> None:
         """Take up a recipe, drop the run that it makes stale, and run again after a pause."""
-        stale = recipe != self.recipe.changed(detail=recipe.regions.detail)
+        stale = not recipe.runs_like(self.recipe)
         self.recipe = recipe
         if stale and self.image:
             self._pause.start(0 if at_once else PAUSE_MS)
@@ -123,7 +113,7 @@ class Session(QObject):
     def _take_back_recipe(self, sentence: str) -> None:
         self._unshown = None
         if self.result:
-            self.recipe = self.result.recipe.changed(detail=self.recipe.regions.detail)
+            self.recipe = self.recipe.with_run_of(self.result.recipe)
             self.recipe_changed.emit()
         self.failed.emit(sentence)
 

@@ -1,24 +1,35 @@
 """The main window. It only arranges the features and connects them."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QStackedWidget, QWidget
 
 from mshi_desktop.gui.canvas.panel import ImagePanel
+from mshi_desktop.gui.commands import Commands
+from mshi_desktop.gui.counter import Counter
 from mshi_desktop.gui.cursor import Cursor
+from mshi_desktop.gui.documents.autosave import Autosave
+from mshi_desktop.gui.documents.bookmark import Bookmark
+from mshi_desktop.gui.documents.exporting import Exporting
+from mshi_desktop.gui.documents.opening import Opening
+from mshi_desktop.gui.documents.projects import Projects
+from mshi_desktop.gui.editor import Editor
 from mshi_desktop.gui.menus import add_menus
-from mshi_desktop.gui.opening import Opening
+from mshi_desktop.gui.panels.categories import CategoryPanel
 from mshi_desktop.gui.panels.entropy import EntropyPanel
 from mshi_desktop.gui.panels.form import Form
 from mshi_desktop.gui.panels.histogram import HistogramPanel
+from mshi_desktop.gui.panels.measurements import MeasurementPanel
 from mshi_desktop.gui.panels.messages import Banner, Status
-from mshi_desktop.gui.panels.table import TablePanel
 from mshi_desktop.gui.panels.timeline import TimelinePanel
 from mshi_desktop.gui.panels.welcome import Welcome
 from mshi_desktop.gui.playback import Playback
-from mshi_desktop.gui.saving import Saving
 from mshi_desktop.gui.session import Session
 from mshi_desktop.gui.theme import ICONS, Themes
+from mshi_desktop.gui.tools.tool import Bench
+from mshi_desktop.gui.tools.toolbox import Toolbox
 from mshi_desktop.gui.view import View
 from mshi_desktop.gui.widgets import column, label, make, row
 from mshi_desktop.gui.worker import Workers
@@ -28,56 +39,89 @@ LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockW
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, settings: QSettings) -> None:
+    def __init__(self, settings: QSettings, autosave_folder: Path) -> None:
         super().__init__()
         self.setWindowTitle(TITLE)
         self.setWindowIcon(QIcon(str(ICONS / "mshi-desktop.svg")))
-        self._settings = settings
+        self._settings, self._may_close = settings, False
         self.themes = themes = Themes(self, settings)
         self.workers = workers = Workers(self)
         self.session = session = Session(self, workers)
         self.timeline_cursor = cursor = Cursor(session)
-        self.view = view = View(session, cursor)
+        self.editor = editor = Editor(session, workers)
+        self.view = view = View(session, cursor, editor)
         self.playback = Playback(session, cursor)
-        self.opening = Opening(self, view, workers, settings)
-        self.saving = Saving(self, session, cursor, view, workers, settings)
+        self.commands = commands = Commands(editor)
+        counter = Counter(editor, view, workers)
 
         self.image = ImagePanel(session, cursor, view, workers, themes)
+        bench = Bench(self.image.canvas, session, editor, view, workers.new("previewer"))
+        self.toolbox = Toolbox(bench, self.image.pointer, commands)
         self.timeline = TimelinePanel(session, cursor, self.playback, themes)
-        self.form = Form(session, cursor)
+        self.form = Form(session, cursor, settings)
+        self.categories = CategoryPanel(editor, counter, commands)
         self.histogram = HistogramPanel(session, cursor, workers, themes)
         self.entropy = EntropyPanel(session, cursor, themes)
-        self.table = TablePanel(session, cursor, view, workers)
-        self.welcome, self.banner = Welcome(self.opening), Banner()
+        self.table = MeasurementPanel(cursor, view, editor, counter, workers)
+
+        bookmark, writer = (
+            Bookmark(session, cursor, view, self.image),
+            workers.new("writer", finish=True),
+        )
+        self.projects = Projects(self, editor, view, bookmark, writer, settings)
+        self.autosave = Autosave(self, autosave_folder, editor, self.projects, bookmark, workers)
+        self.opening = Opening(self, session, self.projects, workers, settings)
+        self.exporting = Exporting(self, session, cursor, view, writer, settings)
+        self.welcome, self.banner = Welcome(self.opening, workers), Banner()
         self.status = Status(
-            session, cursor, [self.opening.reader, session.engine, self.saving.writer]
+            session, cursor, [self.opening.reader, session.engine, editor.worker, writer]
         )
         self._arrange()
+        self._connect()
         self._need_an_image = add_menus(self)
         for command in self._need_an_image:
             command.setEnabled(False)
-
-        for source in (workers, session, self.opening):
-            source.failed.connect(self.banner.say)
-        session.opened.connect(self._show_image)
-        for signal in (session.opened, session.recipe_changed, self.saving.saved):
-            signal.connect(self.banner.hide)
-        self.saving.saved.connect(self.status.notify)
-        self.image.pointer.read.connect(self.status.reading.setText)
-        self.table.located.connect(self._bring_into_view)
         themes.changed.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.projects.unsaved and not self._may_close:
+            event.ignore()
+            self.projects.when_safe(self.close_unasked)
+            return
         self._settings.setValue("geometry", self.saveGeometry())
         if self.session.image:
             self._settings.setValue("docks", self.saveState())
         self.playback.play.setChecked(False)
+        self.autosave.discard()
         self.workers.close()
         super().closeEvent(event)
 
+    def close_unasked(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _connect(self) -> None:
+        for source in (self.workers, self.session, self.opening, self.exporting):
+            source.failed.connect(self.banner.say)
+        for signal in (self.session.recipe_changed, self.editor.changed):
+            signal.connect(self.banner.hide)
+        for signal in (self.projects.saved, self.exporting.saved):
+            signal.connect(self.banner.hide)
+            signal.connect(lambda path: self.status.notify(f"Saved {path}"))
+        self.session.opened.connect(self._show_image)
+        self.projects.state_changed.connect(self._write_title)
+        self.commands.found.connect(self.status.notify)
+        self.image.pointer.read.connect(self.status.reading.setText)
+        self.table.located.connect(self._bring_into_view)
+        for panel in (self.image, self.table.view):
+            panel.addActions(self.commands.local)
+
+    def _write_title(self) -> None:
+        self.setWindowTitle(f"{self.projects.name}{' •' * self.projects.unsaved} — {TITLE}")
+
     def _arrange(self) -> None:
         work, centre, self._pages = QWidget(), QWidget(), QStackedWidget()
-        work.setLayout(column(self.image, self.timeline, gap=0))
+        work.setLayout(column(self.toolbox, self.image, self.timeline, gap=0))
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(work)
         layout = column(self.banner, self._pages, gap=0)
@@ -87,19 +131,26 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.docks = [
             self._dock("Settings", self.form, LEFT, row(None)),
+            self._dock("Categories", self.categories, LEFT, self.categories.controls),
             self._dock("Histogram", self.histogram, RIGHT, self.histogram.controls),
             self._dock("Entropy", self.entropy, RIGHT, self.entropy.controls),
-            self._dock("Regions", self.table, RIGHT, self.table.controls),
+            self._dock("Table", self.table, RIGHT, self.table.controls, titled=False),
         ]
         self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))
         self.restoreGeometry(self._remembered("geometry"))
 
     def _dock(
-        self, title: str, panel: QWidget, side: Qt.DockWidgetArea, controls: QLayout
+        self,
+        title: str,
+        panel: QWidget,
+        side: Qt.DockWidgetArea,
+        controls: QLayout,
+        titled: bool = True,
     ) -> QDockWidget:
         dock, heading = make(QDockWidget, title, self, objectName=title), QWidget()
-        layout = row(label(title, "heading"), controls, margins=(12, 6, 10, 3))
-        layout.setStretch(1, 1)
+        parts = [label(title, "heading"), controls] if titled else [controls]
+        layout = row(*parts, margins=(12 if titled else 6, 6, 10, 3))
+        layout.setStretch(len(parts) - 1, 1)
         heading.setLayout(layout)
         dock.setTitleBarWidget(heading)
         dock.setWidget(panel)
@@ -108,8 +159,6 @@ class MainWindow(QMainWindow):
         return dock
 
     def _show_image(self) -> None:
-        assert self.session.image
-        self.setWindowTitle(f"{self.session.image.name} — {TITLE}")
         if self._pages.currentWidget() is not self.welcome:
             return
         self._pages.setCurrentIndex(1)
@@ -119,8 +168,8 @@ class MainWindow(QMainWindow):
         if not self.restoreState(self._remembered("docks")):
             for dock in self.docks:
                 dock.show()
-            self.resizeDocks(self.docks[:2], [260, 370], Qt.Orientation.Horizontal)
-            self.resizeDocks(self.docks[1:], [250, 430, 320], Qt.Orientation.Vertical)
+            self.resizeDocks(self.docks[1:3], [260, 370], Qt.Orientation.Horizontal)
+            self.resizeDocks(self.docks, [620, 380, 250, 430, 320], Qt.Orientation.Vertical)
         self.image.canvas.setFocus()
 
     def _bring_into_view(self, point: QPointF) -> None:

@@ -42,8 +42,8 @@ def test_statistics_agree_with_regionprops(labels, dtype):
     else:
         values = rng.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, labels.shape, dtype, True)
     inside = labels > 0
-    found = algorithms.measure_values(labels[inside], labels.max(), values[inside])
-    span = (float(values[inside].min()), float(values[inside].max()))
+    span = (float(values.min()), float(values.max()))
+    found = algorithms.measure_values(labels[inside], labels.max(), values[inside], span)
     for index, region in enumerate(measure.regionprops(labels, values.astype(float))):
         own = values[labels == region.label].astype(float)
         assert found.mean[index] == pytest.approx(region.intensity_mean)
@@ -59,7 +59,9 @@ def test_statistics_agree_with_regionprops(labels, dtype):
 @pytest.mark.parametrize(("top", "share"), [(4095, 0.5), (65535, 0.5), (4000, 0)])
 def test_saturation_is_judged_by_the_sensor_not_the_container(top, share):
     values = np.array([top, 7, 9, 9], np.uint16)
-    assert algorithms.measure_values(np.array([1, 1, 2, 2]), 2, values).saturated.tolist() == [
+    assert algorithms.measure_values(
+        np.array([1, 1, 2, 2]), 2, values, (7, top)
+    ).saturated.tolist() == [
         share,
         0,
     ]

@@ -129,7 +129,7 @@ def test_a_crowded_graph_is_thinned_but_a_hovered_region_keeps_its_edges(photogr
 
 def test_numbers_name_the_regions_under_them(target):
     scene = replace(scene_of(target, regions=4), overlays=Overlays(numbers=1))
-    numbers = draw_overlay(scene, Viewport.whole(target.shape, 4)).numbers
+    numbers = draw_overlay(scene, Viewport.whole(target.shape, 4)).tags
     assert len(numbers) == 4
     assert all(str(scene.cut.labels()[int(y), int(x)]) == text for x, y, text in numbers)
 

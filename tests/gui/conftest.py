@@ -24,7 +24,8 @@ class User:
 
     def start(self):
         self.window = MainWindow(
-            QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
+            QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat),
+            self.folder / "autosave",
         )
         self.window.resize(1280, 720)
         self.window.show()
@@ -35,7 +36,7 @@ class User:
         self.until(self.window.isActiveWindow)
 
     def quit(self):
-        self.window.close()
+        self.window.close_unasked()
         self.window.workers.join()
         QApplication.processEvents()
         self.window.deleteLater()

@@ -16,7 +16,7 @@ def test_the_curves_grow_while_it_runs(user, gate, photograph):
     begin(user, gate, photograph, 1)
     entropy = user.window.entropy
     assert (user.status, user.window.form.button.text()) == ("Pass 2…", "Stop")
-    assert not user.window.saving.menu.actions()[0].isEnabled()
+    assert not user.window.exporting.menu.actions()[0].isEnabled()
     assert len(entropy.decline.steps.getData()[1]) == 2
     gate.release()
     user.until(lambda: user.caption == "Pass 2")

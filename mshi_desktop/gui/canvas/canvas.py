@@ -1,6 +1,7 @@
 """A zoomable surface that shows rasters. It knows nothing of what they mean."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import pyqtgraph as pg
@@ -14,6 +15,7 @@ from mshi_desktop.drawing.viewport import Raster, Viewport
 MOST_ZOOM = 64
 SHARP_FROM = 3  # From this zoom on, pixels are squares rather than smoothed.
 FIT_MARGIN = 12
+OVERLAYS = 2
 
 
 class Canvas(pg.GraphicsView):
@@ -28,16 +30,16 @@ class Canvas(pg.GraphicsView):
         self.setAccessibleName("Image")
         self.setAcceptDrops(False)  # So that drops reach the window.
         self.shape = (1, 1)
-        self.numbers: list[tuple[float, float, str]] = []
-        self.number_opacity = 1.0
-        self._fitted = True
+        self.decorations: list[Callable[[QPainter], None]] = []
+        """Each paints over the rasters, in this widget's coordinates."""
+        self.fitted = True
         self._zoom = 1.0
         self.box = _Box(self)
         self.setCentralItem(self.box)
         self._ground = QGraphicsRectItem()  # Its hatching shows through invalid pixels.
         self._ground.setPen(Qt.PenStyle.NoPen)
-        self._picture, self._overlay = QGraphicsPixmapItem(), QGraphicsPixmapItem()
-        for item in (self._ground, self._picture, self._overlay):
+        self._picture, *self._overlays = (QGraphicsPixmapItem() for _ in range(1 + OVERLAYS))
+        for item in (self._ground, self._picture, *self._overlays):
             self.box.addItem(item, ignoreBounds=True)
         self.box.sigRangeChanged.connect(self._on_range)
         self.box.sigResized.connect(self._on_resize)
@@ -49,19 +51,18 @@ class Canvas(pg.GraphicsView):
 
     def begin(self, shape: tuple[int, int]) -> None:
         """Clear the surface for an image of this shape, and fit it."""
-        self.shape, self.numbers = shape, []
+        self.shape = shape
         self._ground.setRect(QRectF())
-        self._picture.setPixmap(QPixmap())
-        self._overlay.setPixmap(QPixmap())
+        for item in (self._picture, *self._overlays):
+            _place(item, None)
         self.fit()
 
     def show_picture(self, raster: Raster) -> None:
         _place(self._picture, raster)
         self._ground.setRect(0, 0, self.shape[1], self.shape[0])
 
-    def show_overlay(self, raster: Raster | None) -> None:
-        _place(self._overlay, raster)
-        self.viewport().update()
+    def show_overlay(self, layer: int, raster: Raster | None) -> None:
+        _place(self._overlays[layer], raster)
 
     @property
     def zoom(self) -> float:
@@ -74,7 +75,7 @@ class Canvas(pg.GraphicsView):
 
     def fit(self) -> None:
         self._look(QPointF(self.shape[1] / 2, self.shape[0] / 2), self._fitting_zoom())
-        self._fitted = True
+        self.fitted = True
 
     def zoom_by(self, factor: float, fixed: QPointF | None = None) -> None:
         """Zoom, keeping the image's point `fixed` (or the middle) where it is."""
@@ -94,21 +95,12 @@ class Canvas(pg.GraphicsView):
         return self.box.mapViewToScene(QPointF(column + 0.5, row + 0.5))
 
     def drawForeground(self, painter: QPainter, _rect: QRectF) -> None:  # noqa: N802
-        painter.setOpacity(self.number_opacity)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.9)
         painter.setFont(font)
-        painter.setBrush(QColor(16, 18, 22, 190))
-        for x, y, text in self.numbers:
-            tag = QRectF(
-                0, 0, painter.fontMetrics().horizontalAdvance(text) + 7, font.pointSizeF() * 1.7
-            )
-            tag.moveCenter(self.box.mapViewToScene(QPointF(x, y)))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.drawRoundedRect(tag, 4, 4)
-            painter.setPen(Qt.GlobalColor.white)
-            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+        for decorate in self.decorations:
+            decorate(painter)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -130,7 +122,7 @@ class Canvas(pg.GraphicsView):
         return min(width / self.shape[1], height / self.shape[0], MOST_ZOOM)
 
     def _look(self, middle: QPointF, zoom: float) -> None:
-        self._zoom, self._fitted = zoom, False
+        self._zoom, self.fitted = zoom, False
         size = self.box.size().expandedTo(QRectF(0, 0, 1, 1).size()) / zoom
         # Start on a whole pixel of the screen, so that 1:1 is exact and overlays line up.
         dots = self.zoom
@@ -139,7 +131,7 @@ class Canvas(pg.GraphicsView):
         self.box.setRange(QRectF(corner, size), padding=0)
 
     def _on_resize(self) -> None:
-        if self._fitted:
+        if self.fitted:
             self.fit()
         else:
             self._look(self.box.viewRect().center(), self._zoom)

@@ -1,5 +1,7 @@
 """An action and an opacity for each overlay."""
 
+from collections.abc import Mapping
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
@@ -21,6 +23,7 @@ OVERLAYS = {
         "Join neighbouring regions, from blue (alike) to red (unlike); "
         "a hollow node lies inside another region",
     ),
+    "objects": ("O&bjects", "V", 100, "Draw the objects, with their names and notes"),
 }
 
 
@@ -49,10 +52,17 @@ class OverlayForm(QWidget):
             grid.addWidget(box, line, 0)
             grid.addWidget(slider, line, 1)
 
+    def show_opacities(self, opacities: Mapping[str, float]) -> None:
+        for name in opacities.keys() & self.toggles.keys():
+            if opacities[name]:
+                self.sliders[name].setValue(round(100 * opacities[name]))
+            self.toggles[name].setChecked(opacities[name] > 0)
+
     def _apply(self) -> None:
         opacities = {
             n: s.value() / 100 * self.toggles[n].isChecked() for n, s in self.sliders.items()
         }
         self._view.change(overlays=Overlays(**opacities))
-        if self._cursor.cut is None:  # The steps have no regions to show it on.
+        if self._cursor.cut is None and self.sender() is not self.toggles["objects"]:
+            # The steps have no regions to show it on.
             self._cursor.rest()

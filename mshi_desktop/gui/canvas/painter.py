@@ -3,13 +3,17 @@
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QPainter
 
 from mshi_desktop.drawing import words
-from mshi_desktop.drawing.overlay import Overlay, draw_overlay
+from mshi_desktop.drawing.marks import draw_marks, marks_key
+from mshi_desktop.drawing.overlay import draw_overlay, overlay_key
 from mshi_desktop.drawing.picture import Picture, draw_picture, picture_key
 from mshi_desktop.drawing.scene import Scene
+from mshi_desktop.drawing.sheet import Overlay
 from mshi_desktop.drawing.viewport import Viewport
 from mshi_desktop.gui.canvas.canvas import Canvas
+from mshi_desktop.gui.canvas.captions import paint_scale_bar, paint_tags
 from mshi_desktop.gui.view import View
 from mshi_desktop.gui.widgets import timer
 from mshi_desktop.gui.worker import Job, Workers
@@ -23,9 +27,11 @@ class Frame:
     """What is on the canvas."""
 
     scene: Scene
-    key: tuple[object, ...]
+    keys: tuple[object, ...]
+    """What decided the picture and each overlay."""
     picture: Picture
-    overlay: Overlay | None
+    overlays: tuple[Overlay | None, ...]
+    """The regions, and the user's marks."""
     note: str
 
 
@@ -39,6 +45,7 @@ class Painter(QObject):
         self._worker, self._sharpener = workers.new("painter"), workers.new("sharpener")
         self._request_soon = timer(self, 0, self._request)  # One frame for a burst of signals.
         self._sharpen_soon = timer(self, SHARPEN_MS, self._sharpen)
+        canvas.decorations.append(self._write)
         view.changed.connect(self._request_soon.start)
         canvas.viewport_changed.connect(self._request_soon.start)
 
@@ -60,13 +67,19 @@ class Painter(QObject):
         if scene is None:
             return
         wide = _widened(viewport, scene.image.shape)
-        key = picture_key(scene, wide)
+        keys = picture_key(scene, wide), overlay_key(scene, viewport), marks_key(scene, viewport)
 
         def work(_job: Job) -> Frame:
-            picture = shown.picture if shown and shown.key == key else draw_picture(scene, wide)
-            return Frame(
-                scene, key, picture, draw_overlay(scene, viewport), words.hover_note(scene)
+            picture = (
+                shown.picture if shown and shown.keys[0] == keys[0] else draw_picture(scene, wide)
             )
+            overlays = tuple(
+                shown.overlays[layer]
+                if shown and shown.keys[1 + layer] == keys[1 + layer]
+                else draw(scene, viewport)
+                for layer, draw in enumerate((draw_overlay, draw_marks))
+            )
+            return Frame(scene, keys, picture, overlays, words.hover_note(scene))
 
         self._worker.follow(work, self._show)
 
@@ -77,10 +90,20 @@ class Painter(QObject):
             self._sharpener.drop()
             if frame.picture.provisional:
                 self._sharpen_soon.start()
-        canvas.numbers = frame.overlay.numbers if frame.overlay else []
-        canvas.number_opacity = frame.scene.overlays.numbers
-        canvas.show_overlay(frame.overlay.raster if frame.overlay else None)
+        for layer, overlay in enumerate(frame.overlays):
+            if not shown or shown.overlays[layer] is not overlay:
+                canvas.show_overlay(layer, overlay.raster if overlay else None)
+        canvas.viewport().update()
         self.painted.emit()
+
+    def _write(self, painter: QPainter) -> None:
+        if not (frame := self.frame):
+            return
+        opacities = frame.scene.overlays.numbers, frame.scene.overlays.objects
+        for overlay, opacity in zip(frame.overlays, opacities, strict=True):
+            paint_tags(painter, self._canvas, overlay.tags if overlay else [], opacity)
+        if frame.scene.work:
+            paint_scale_bar(painter, self._canvas, frame.scene.work.project.pixel_size)
 
     def _sharpen(self) -> None:
         """Replace a preview by computing its step again, once the user has paused on it."""

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Qt, Signal
 
 from mshi_desktop.core.cut import Cut
+from mshi_desktop.core.editing.clicking import Mode
 from mshi_desktop.drawing import words
 from mshi_desktop.gui.canvas.canvas import Canvas
 from mshi_desktop.gui.canvas.painter import Painter
@@ -19,6 +20,8 @@ class Pointer(QObject):
         super().__init__(canvas)
         self._painter, self._view, self._cursor = painter, view, cursor
         self._pixel: Pixel | None = None
+        self.pointing = True
+        """Whether regions light up under the pointer even without the graph."""
         canvas.pointed.connect(self._point)
         canvas.clicked.connect(self._click)
         painter.painted.connect(lambda: self._point(self._pixel))
@@ -30,7 +33,8 @@ class Pointer(QObject):
             self.read.emit("")
             return
         if frame.scene.cut is scene.cut:  # Drawn already, so its tables cost nothing to read.
-            self._view.change(hovered=_label_at(scene.cut, pixel))
+            lit = self.pointing or scene.overlays.graph
+            self._view.change(hovered=_label_at(scene.cut, pixel) if lit else 0)
         self.read.emit("  ·  ".join(filter(None, [pixel and frame.note, self._reading()])))
 
     def _reading(self) -> str:
@@ -53,18 +57,29 @@ class Pointer(QObject):
 
     def _click(self, pixel: Pixel | None, modifiers: Qt.KeyboardModifier) -> None:
         cut, scene = self._cursor.detail_cut, self._view.scene
-        if not (cut and scene and scene.cut):
+        if not (cut and scene and scene.cut and scene.work):
             return
-        keys = Qt.KeyboardModifier
+        if pixel and scene.overlays.objects and scene.work.plane.object_at(*pixel):
+            pixel = None  # The click picks the object, not the region under it.
         chosen, clicked = (
             set(scene.chosen[1] if scene.chosen else ()),
             {_label_at(cut, pixel)} - {0},
         )
-        if modifiers & (keys.ControlModifier | keys.AltModifier):
+        if mode_of(modifiers) == "subtract":
             chosen -= clicked
         else:
-            chosen = chosen | clicked if modifiers & keys.ShiftModifier else clicked - chosen
+            chosen = chosen | clicked if mode_of(modifiers) == "add" else clicked - chosen
         self._view.change(chosen=(cut, tuple(sorted(chosen))) if chosen else None)
+
+
+def mode_of(modifiers: Qt.KeyboardModifier, button: Qt.MouseButton | None = None) -> Mode:
+    """Shift adds; Ctrl, Alt and the right button subtract."""
+    keys = Qt.KeyboardModifier
+    if button == Qt.MouseButton.RightButton or modifiers & (
+        keys.ControlModifier | keys.AltModifier
+    ):
+        return "subtract"
+    return "add" if modifiers & keys.ShiftModifier else "plain"
 
 
 def _label_at(cut: Cut | None, pixel: Pixel | None) -> int:

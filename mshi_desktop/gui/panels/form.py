@@ -2,19 +2,20 @@
 
 from itertools import groupby
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QScrollArea, QToolButton, QWidget
 
 from mshi_desktop.gui.cursor import Cursor
 from mshi_desktop.gui.panels.fields import CONTROL_WIDTH, Field, field_for
+from mshi_desktop.gui.panels.presets import PresetBox
 from mshi_desktop.gui.session import Session
 from mshi_desktop.gui.theme import icon
 from mshi_desktop.gui.widgets import STRETCH, action, column, label, make, row
-from mshi_desktop.methods import METHODS, PRESETS, recipe_for
+from mshi_desktop.methods import METHODS
 
 
 class Form(QScrollArea):
-    def __init__(self, session: Session, cursor: Cursor) -> None:
+    def __init__(self, session: Session, cursor: Cursor, settings: QSettings) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumWidth(256)
@@ -30,14 +31,10 @@ class Form(QScrollArea):
 
         self.method = make(QComboBox, accessibleName="Method", toolTip="How the image is segmented")
         self.method.addItems([method.title for method in METHODS.values()])
-        self.preset = make(QComboBox, accessibleName="Preset", placeholderText="Custom")
-        self.preset.setToolTip("A set of settings to start from")
-        for index, preset in enumerate(PRESETS.values()):
-            self.preset.addItem(preset.title)
-            self.preset.setItemData(index, preset.help, Qt.ItemDataRole.ToolTipRole)
+        self.preset = PresetBox(session, settings)
         for box in (self.method, self.preset):
             box.setFixedWidth(CONTROL_WIDTH)
-            box.activated.connect(self._choose)
+        self.method.activated.connect(self._choose)
         self.button = make(QPushButton, objectName="primary")
         self.button.clicked.connect(lambda: (self.stop if session.running else self.run).trigger())
         self._settings = QWidget()
@@ -61,12 +58,14 @@ class Form(QScrollArea):
         self._session.rerun(afresh=bool(result and result.regions and not result.cancelled))
 
     def _choose(self) -> None:
-        method, index = list(METHODS)[self.method.currentIndex()], self.preset.currentIndex()
-        self._session.use(recipe_for(method, list(PRESETS)[max(index, 0)]), at_once=True)
+        method, recipe = list(METHODS.values())[self.method.currentIndex()], self._session.recipe
+        if not isinstance(recipe.method, method):
+            self._session.use(recipe.model_copy(update={"method": method()}), at_once=True)
 
     def _build(self) -> None:
         """Lay out the few settings that are always in view, and then each group in a fold."""
-        options = sorted(self._session.recipe.options(), key=lambda option: bool(option.look.group))
+        options = [option for option in self._session.recipe.options() if option.look.kinds]
+        options.sort(key=lambda option: bool(option.look.group))
         self.fields = {option.name: field_for(option) for option in options}
         self.folds, parts = {}, list[QWidget]()
         for group, fields in groupby(self.fields.values(), lambda field: field.option.look.group):
@@ -88,8 +87,6 @@ class Form(QScrollArea):
             self._built_for = recipe.method.name
             self._build()
         self.method.setCurrentIndex(list(METHODS).index(recipe.method.name))
-        presets = [recipe_for(recipe.method.name, name) for name in PRESETS]
-        self.preset.setCurrentIndex(presets.index(recipe) if recipe in presets else -1)
         values, used = recipe.values(), result.used.values() if result else {}
         space = result.history.working.space if result else None
         for name, field in self.fields.items():

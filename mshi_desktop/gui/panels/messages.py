@@ -8,7 +8,7 @@ from mshi_desktop.gui.session import Session
 from mshi_desktop.gui.widgets import ShortenedLabel, action, label, make, row, timer, tool_button
 from mshi_desktop.gui.worker import Worker
 
-NOTICE_MS = 5000
+NOTICE_MS = 10_000
 
 
 class Banner(QFrame):
@@ -53,6 +53,7 @@ class Status(QStatusBar):
         for worker in workers:
             worker.progressed.connect(lambda *state, worker=worker: self._progress(worker, *state))
             worker.busy_changed.connect(self._refresh)
+        session.result_changed.connect(lambda: self.notify(""))
         cursor.moved.connect(self._refresh)
         self._refresh()
 

@@ -19,6 +19,7 @@ from mshi_desktop.drawing import words
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 DISPLAY, ALIGNMENT = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole
 # With more separate stretches of selected rows than this, Qt takes seconds to paint them.
 MOST_STRETCHES = 500
@@ -31,7 +32,7 @@ class TableModel(QAbstractTableModel):
         self.titles: list[str] = []
         self._formats: list[str] = []
         self.order: Array = np.zeros(0, np.intp)
-        """For each row, its index in the columns: its label less one."""
+        """For each row, its index in the columns."""
 
     def show(self, columns: Sequence[Column], order: Array, marks: Mapping[str, str]) -> None:
         """Show these rows of these columns. `marks` go before the titles of the named ones."""
@@ -41,12 +42,17 @@ class TableModel(QAbstractTableModel):
         self._formats = [words.column_format(column.values) for column in columns]
         self.endResetModel()
 
-    def labels_in(self, selection: QItemSelection) -> tuple[int, ...]:
-        parts = [self.order[part.top() : part.bottom() + 1] for part in selection]  # type: ignore[attr-defined]
-        return tuple((np.unique(np.concatenate(parts)) + 1).tolist()) if parts else ()
+    def numbers_in(self, selection: QItemSelection) -> tuple[int, ...]:
+        ranges = (selection.at(index) for index in range(selection.count()))
+        parts = [
+            self.columns[0].values[self.order[part.top() : part.bottom() + 1]] for part in ranges
+        ]
+        return tuple(np.unique(np.concatenate(parts)).tolist()) if parts else ()
 
-    def selection_of(self, labels: Sequence[int]) -> QItemSelection:
-        chosen = np.isin(self.order + 1, labels)
+    def selection_of(self, numbers: Sequence[int]) -> QItemSelection:
+        if not (numbers and self.columns):
+            return QItemSelection()
+        chosen = np.isin(self.columns[0].values[self.order], numbers)
         stretches = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
         selection = QItemSelection()
         for first, after in stretches[:MOST_STRETCHES].tolist():
@@ -61,14 +67,21 @@ class TableModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role != DISPLAY:
-            return RIGHT if role == ALIGNMENT else None
+            return self._alignment(index.column()) if role == ALIGNMENT else None
         column = self.columns[index.column()]
-        value = column.values[self.order[index.row()]].item()
-        if column.name in ("region", "container"):
+        value = column.values[self.order[index.row()]]
+        if column.group in ("number", "container"):
             return str(value or "")
         return format(value, self._formats[index.column()])
+
+    def _alignment(self, section: int) -> Qt.AlignmentFlag:
+        return LEFT if self.columns[section].values.dtype == object else RIGHT
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:  # noqa: N802
         if orientation == Qt.Orientation.Horizontal and role == DISPLAY:
             return self.titles[section]
-        return RIGHT if role == ALIGNMENT else None
+        return (
+            self._alignment(section)
+            if role == ALIGNMENT and orientation == Qt.Orientation.Horizontal
+            else None
+        )

@@ -1,18 +1,25 @@
 """What the window offers before there is an image."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap, QShowEvent
+from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QFrame, QPushButton, QToolButton, QWidget
 
+from mshi_desktop.arrays import with_channels
 from mshi_desktop.assets import samples
-from mshi_desktop.gui.opening import Opening
-from mshi_desktop.gui.widgets import STRETCH, column, label, make, row, timer
+from mshi_desktop.drawing.tones import Tones, shade
+from mshi_desktop.files.reading import read_image
+from mshi_desktop.gui.documents.opening import Opening
+from mshi_desktop.gui.widgets import STRETCH, column, label, make, row
+from mshi_desktop.gui.worker import Job, Workers
 
-THUMBNAIL = 104
+THUMBNAIL = 110
 
 
 class Welcome(QFrame):
-    def __init__(self, opening: Opening) -> None:
+    def __init__(self, opening: Opening, workers: Workers) -> None:
         super().__init__()
         self.setObjectName("welcome")
         choose = make(QPushButton, "Open an Image…", objectName="primary")
@@ -25,8 +32,7 @@ class Welcome(QFrame):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             button.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
             button.clicked.connect(lambda _=False, name=name: opening.open_sample(name))
-        self._bare = list(self.buttons)
-        self._next_thumbnail = timer(self, 0, self._add_thumbnail)
+        self._worker = workers.new("thumbnails")
 
         def centred(*parts: QWidget) -> QFrame:
             holder = QFrame()
@@ -34,29 +40,31 @@ class Welcome(QFrame):
             return holder
 
         target = make(QFrame, objectName="drop")
-        lines = (label("Drop an image here", "title"), label("or paste one", "muted"), choose)
+        lines = (
+            label("Drop an image here", "title"),
+            label("or a project, or paste a picture", "muted"),
+            choose,
+        )
         target.setLayout(column(*map(centred, lines), margins=(40, 56, 40, 56), gap=12))
         offer = column(
             target, centred(label("Or try a sample", "muted")), row(*self.buttons.values()), gap=14
         )
         self.setLayout(column(STRETCH, row(STRETCH, offer, STRETCH), STRETCH))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._next_thumbnail.start()
+    def add_thumbnails(self) -> None:
+        for name, button in self.buttons.items():
+            self._worker.append(partial(_thumbnail, samples()[name].path), partial(_show, button))
 
-    def _add_thumbnail(self) -> None:
-        """One at a time, so that the window appears first and stays lively."""
-        if not (self._bare and self.isVisible()):
-            return
-        name, side = self._bare.pop(0), round(THUMBNAIL * self.devicePixelRatioF())
-        picture = QPixmap(str(samples()[name].path)).scaled(
-            side,
-            side,
-            Qt.AspectRatioMode.KeepAspectRatioByExpanding,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        square = picture.copy(
-            (picture.width() - side) // 2, (picture.height() - side) // 2, side, side
-        )
-        self.buttons[name].setIcon(QIcon(square))
-        self._next_thumbnail.start()
+
+def _thumbnail(path: Path, _job: Job) -> QImage:
+    """Return the middle square of an image, as the window would draw it."""
+    image = read_image(path)
+    side = min(image.shape)
+    square = tuple(slice((length - side) // 2, (length + side) // 2) for length in image.shape)
+    rgba = shade(with_channels(image.pixels)[square], image.valid[square], image, Tones.of(image))
+    picture = QImage(rgba.data, side, side, QImage.Format.Format_RGBA8888)
+    return picture.scaledToWidth(2 * THUMBNAIL, Qt.TransformationMode.SmoothTransformation)
+
+
+def _show(button: QToolButton, picture: QImage) -> None:
+    button.setIcon(QIcon(QPixmap.fromImage(picture)))

@@ -1,6 +1,7 @@
-"""Every way to open an image: dialog, drop, paste, recent files and samples."""
+"""Every way to open an image or a project: dialog, drop, paste, recent files and samples."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,14 @@ from mshi_desktop.arrays import Array
 from mshi_desktop.assets import samples
 from mshi_desktop.core.image import Image
 from mshi_desktop.drawing.tones import Tones
+from mshi_desktop.files.projects import ENDING
+from mshi_desktop.files.projects.loading import load_project
 from mshi_desktop.files.reading import ENDINGS, read_image
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.documents.projects import Projects, Then
+from mshi_desktop.gui.session import Session
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job, Workers
+from mshi_desktop.methods.presets import guess_preset
 
 MOST_RECENT = 10
 
@@ -25,11 +30,25 @@ class Opening(QObject):
 
     failed = Signal(str)
 
-    def __init__(self, window: QWidget, view: View, workers: Workers, settings: QSettings) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        session: Session,
+        projects: Projects,
+        workers: Workers,
+        settings: QSettings,
+    ) -> None:
         super().__init__(window)
-        self._window, self._view, self._settings = window, view, settings
+        self._window, self._session, self._projects, self._settings = (
+            window,
+            session,
+            projects,
+            settings,
+        )
         self.reader = workers.new("reader")
-        self.choose = action(self, "&Open…", self._ask, "Ctrl+O", "open", "Open an image")
+        self.choose = action(
+            self, "&Open…", self._ask, "Ctrl+O", "open", "Open an image or a project"
+        )
         self.paste = action(self, "&Paste Image", self._paste, "Ctrl+V")
         self.samples = QMenu("&Samples", window, toolTipsVisible=True)
         for name, sample in samples().items():
@@ -37,15 +56,26 @@ class Opening(QObject):
             self.samples.addAction(action(self, sample.title, open_it, tip=sample.credit))
         self.recent = QMenu("Open &Recent", window, toolTipsVisible=True)
         self._list_recent()
+        projects.saved.connect(self._remember)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
     def open(self, path: Path) -> None:
-        self._read(lambda: read_image(path), path.name, lambda: self._remember(path.absolute()))
+        """Open an image or a project."""
+        path = path.absolute()
+        if path.suffix.lower() != ENDING:
+            self._read_image(lambda: read_image(path), path.name, path=path)
+            return
+
+        def read() -> Then:
+            project, view = load_project(path)
+            return partial(self._projects.begin, project, Tones.of(project.plane.image), view, path)
+
+        self._read(read, path.name, path)
 
     def open_sample(self, name: str) -> None:
-        path = samples()[name].path
-        self._read(lambda: read_image(path), path.name)
+        sample = samples()[name]
+        self._read_image(lambda: read_image(sample.path), sample.path.name, sample.preset)
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:  # noqa: N802
         kind = event.type()
@@ -60,26 +90,35 @@ class Opening(QObject):
                 self._take(data)
         return True
 
-    def _read(
-        self, read: Callable[[], Image], name: str, then: Callable[[], None] | None = None
+    def _read_image(
+        self, read: Callable[[], Image], name: str, preset: str = "", path: Path | None = None
     ) -> None:
-        def work(job: Job) -> tuple[Image, Tones]:
-            job.hooks.announce(f"Opening {name}")
+        def read_all() -> Then:
             image = read()
-            return image, Tones.of(image)
+            found = image, Tones.of(image), preset or guess_preset(image)
+            return lambda: self._projects.begin_image(*found, self._session.recipe)
 
-        def done(answer: tuple[Image, Tones]) -> None:
-            self._view.open(*answer)
-            if then:
-                then()
+        self._read(read_all, name, path)
+
+    def _read(self, read: Callable[[], Then], name: str, path: Path | None) -> None:
+        """Read first, so that a file that cannot be opened never costs a question."""
+
+        def work(job: Job) -> Then:
+            job.hooks.announce(f"Opening {name}")
+            return read()
+
+        def done(begin: Then) -> None:
+            self._projects.when_safe(begin)
+            if path:
+                self._remember(path)
 
         self.reader.start(work, done)
 
     def _ask(self) -> None:
-        patterns = " ".join(f"*{ending} *{ending.upper()}" for ending in ENDINGS)
+        patterns = " ".join(f"*{ending} *{ending.upper()}" for ending in (*ENDINGS, ENDING))
         folder = next((str(path.parent) for path in self._recent_paths()), "")
-        dialog = QFileDialog(self._window, "Open an Image", folder)
-        dialog.setNameFilters([f"Images ({patterns})", "All files (*)"])
+        dialog = QFileDialog(self._window, "Open", folder)
+        dialog.setNameFilters([f"Images and projects ({patterns})", "All files (*)"])
         dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(lambda name: self.open(Path(name)))
@@ -94,7 +133,7 @@ class Opening(QObject):
         if data and (files := _files(data)):
             self.open(files[0])
         elif data and data.hasImage() and not (picture := QImage(data.imageData())).isNull():
-            self._read(lambda: _from_picture(picture), "the pasted image")
+            self._read_image(lambda: _from_picture(picture), "the pasted image")
         else:
             self.failed.emit("The clipboard holds no image; copy a picture or an image file first.")
 

@@ -1,0 +1,75 @@
+"""Edits that bring many objects at once: Find objects, and Select similar."""
+
+import numpy as np
+
+from mshi_desktop import algorithms
+from mshi_desktop.arrays import Labels
+from mshi_desktop.core import shapes
+from mshi_desktop.core.editing.work import SELECTION, Work
+from mshi_desktop.core.patch import NOTHING, Patch
+from mshi_desktop.core.project import Object
+from mshi_desktop.core.regions import Regions
+from mshi_desktop.errors import MshiError
+
+# A similar region's mean lies within this many of the example's deviations, plus two natural radii;
+ALIKE_DEVIATIONS = 1.0
+# it is at most this many times as varied inside; and it has at least this share of its area.
+ALIKE_SPREAD = 1.75
+ALIKE_AREA = 0.1
+
+
+def take_found(work: Work, labels: Labels) -> Work:
+    """Make found labels objects, in place of those found earlier that nobody has touched.
+
+    Every other object stays whole, and one that is found again keeps its number.
+    """
+    earlier = {each.patch: each for each in work.plane.objects if each.found}
+    work = work.with_objects(each for each in work.plane.objects if not each.found)
+    again, new = [], []
+    for patch in shapes.patches_of(labels):
+        free = work.allowed(patch, -1, taking=False) - work.plane.selection
+        if free in earlier:
+            again.append(earlier[free])
+        elif 2 * free.area > patch.area:  # Otherwise the user has this object already.
+            new.append(Object(0, free, found=True))
+    return work.with_objects([*work.plane.objects, *again]).adding(new).picking([])
+
+
+def select_similar(work: Work, regions: Regions) -> Work:
+    """Pick the objects that look like what is in hand or, if there is none, select such regions."""
+    example = Patch.union(work.in_hand.values())
+    if not example:
+        raise MshiError("Select an example first, and then ask for what is similar.")
+    alike = similar_pixels(regions, example)
+    if work.picked:
+        objects = (o for o in work.plane.objects if 2 * (o.patch & alike).area > o.patch.area)
+        if more := {each.number for each in objects} - set(work.picked):
+            return work.picking([*work.picked, *more])
+    # Whatever adjoins the example or an object is its rim, not another thing like it.
+    known = Patch.union([example, *(each.patch for each in work.plane.objects)])
+    parts = [part for part in shapes.parts_of(alike) if 2 * (part & known).area < part.area]
+    if not parts:
+        raise MshiError("Nothing else in the image looks like that.")
+    return work.reshaped({SELECTION: Patch.union([work.plane.selection, *parts])})
+
+
+def similar_pixels(regions: Regions, example: Patch) -> Patch:
+    """Return every node of the merge tree with about the example's mean and no more variety."""
+    tree, working = regions.hierarchy, regions.working
+    inside = np.bincount(tree.base[example.box][example.mask], minlength=tree.count + 1)[1:]
+    if not inside.any():
+        return NOTHING
+    areas, sums = regions.sums[:, :1], regions.sums[:, 1:]
+    squares = (sums.astype(float) ** 2 / np.maximum(areas, 1)).sum(axis=1, keepdims=True)
+    of_base = np.hstack([areas, squares, sums])
+    nodes = algorithms.subtree_sums(tree.parents, of_base)
+    nodes[0] = (inside / areas[1:, 0]) @ of_base[1:]  # The unused node stands for the example.
+
+    means = nodes[:, 2:] / nodes[:, :1]
+    spreads = np.sqrt(np.maximum(0, nodes[:, 1] / nodes[:, 0] - (means**2).sum(axis=1)))
+    radius = working.in_levels(working.space.natural_radius)
+    least = ALIKE_AREA * max(part.area for part in shapes.parts_of(example))
+    alike = np.linalg.norm(means - means[0], axis=1) <= ALIKE_DEVIATIONS * spreads[0] + 2 * radius
+    alike &= (spreads <= ALIKE_SPREAD * spreads[0] + radius) & (nodes[:, 0] >= least)
+    alike[0] = False
+    return Patch.of(algorithms.with_descendants(tree.parents, alike)[tree.base])

@@ -1,0 +1,110 @@
+"""The commands of the Objects menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction
+
+from mshi_desktop.core.editing import categories, correcting, gathering
+from mshi_desktop.core.editing.work import Work
+from mshi_desktop.core.finding import find
+from mshi_desktop.core.result import Result
+from mshi_desktop.drawing import words
+from mshi_desktop.drawing.palette import CATEGORIES
+from mshi_desktop.gui.editor import Editor
+from mshi_desktop.gui.widgets import action
+from mshi_desktop.gui.worker import Job
+
+
+class Commands(QObject):
+    found = Signal(str)
+    """What Find Objects found, and in which channel."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        tip = "Find every separate object, and split those that touch"
+        self.find_objects = action(self, "&Find Objects", self._find, "Ctrl+F", "find", tip)
+        self.keep = action(self, "&Keep as Object", self.keep_selection, ["Return", "Enter"])
+        self.keep_parts = action(
+            self,
+            "Keep Each &Part",
+            partial(self.keep_selection, separately=True),
+            ["Shift+Return", "Shift+Enter"],
+        )
+        self.similar = action(self, "Select S&imilar", self._select_similar, "Ctrl+Shift+A")
+        self.pick_all = self._command("Pick &All", _all_picked, "Ctrl+A")
+        self.merge = self._command("&Merge", correcting.merge, "J")
+        self.fill = self._command("Fill &Holes", correcting.fill_holes, "Shift+F", may_take=True)
+        self.smooth = self._command("&Smooth", correcting.smooth, "Shift+S", may_take=True)
+        self.delete = self._command("&Delete", correcting.delete, ["Del", "Backspace"])
+        self.numbered = [
+            action(self, f"Category &{n}" if n else "&No Category", partial(self.assign, n), str(n))
+            for n in (*range(1, 10), 0)
+        ]
+        # Enter also ends typing in a field, so these work only where the objects are shown.
+        self.local = [self.keep, self.keep_parts]
+        for command in self.local:
+            command.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+
+    def keep_selection(self, separately: bool = False) -> None:
+        number, taking = self._editor.category, self._editor.taking.isChecked()
+
+        def edit(work: Work) -> Work:
+            ruled = {rule.category for rule in work.project.recipe.rules}
+            # A category with a rule is the rule's to give, unless its key is pressed.
+            given = (
+                c.number
+                for c in work.project.categories
+                if c.number == number and c.name not in ruled
+            )
+            return correcting.keep(work, next(given, 0), separately, taking)
+
+        self._editor.apply("Keep", edit)
+
+    def assign(self, number: int) -> None:
+        """Make a category the current one, and give it to what is in hand. It may be a new one."""
+        taking = self._editor.taking.isChecked()
+
+        def edit(work: Work) -> Work:
+            if number and all(each.number != number for each in work.project.categories):
+                work = categories.add(work, CATEGORIES, number=number)
+            if work.plane.selection:
+                return correcting.keep(work, number, taking=taking)
+            return correcting.describe(work, category=number)
+
+        self._editor.category = number
+        self._editor.apply("Category", edit)
+
+    def _command(
+        self, title: str, edit: Callable[..., Work], keys: str | list[str], may_take: bool = False
+    ) -> QAction:
+        def apply() -> None:
+            options = {"taking": self._editor.taking.isChecked()} if may_take else {}
+            self._editor.apply(title.replace("&", ""), partial(edit, **options))
+
+        return action(self, title, apply, keys)
+
+    def _select_similar(self) -> None:
+        def edit(work: Work, result: Result) -> Work:
+            assert result.regions
+            return gathering.select_similar(work, result.regions)
+
+        self._editor.apply_to_regions("Select Similar", edit)
+
+    def _find(self) -> None:
+        def edit(work: Work, job: Job) -> Work:
+            recipe, tick = work.project.recipe, job.hooks.stage("Finding objects")
+            found = find(recipe.preparation.limit(work.plane.image), recipe.finding, tick)
+            what = words.counted(found.count, "bright object" if found.bright else "dark object")
+            job.send(
+                self.found.emit, f"Found {what if found.count else 'nothing'} in {found.channel}"
+            )
+            return gathering.take_found(work, found.labels)
+
+        self._editor.apply_slow("Find Objects", edit)
+
+
+def _all_picked(work: Work) -> Work:
+    return correcting.let_go(work).picking(each.number for each in work.plane.objects)

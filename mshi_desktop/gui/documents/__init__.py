@@ -1,0 +1,1 @@
+"""Work coming in and going out: opening, projects, autosave and exports."""

@@ -1,0 +1,64 @@
+"""Dialogs that answer through a callback, so that no nested event loop runs."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from mshi_desktop.assets import RESOURCES
+from mshi_desktop.core.image import Image
+
+Role = QMessageBox.ButtonRole
+
+
+def ask(
+    parent: QWidget,
+    question: str,
+    detail: str,
+    answers: Mapping[str, tuple[Role, Callable[[], object] | None]],
+) -> None:
+    """Ask a question. The first answer is the default."""
+    box = QMessageBox(QMessageBox.Icon.Question, "MSHi Desktop", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(detail)
+    buttons = {box.addButton(text, role): then for text, (role, then) in answers.items()}
+    box.setDefaultButton(next(iter(buttons)))
+    box.finished.connect(lambda: (then := buttons.get(box.clickedButton())) and then())  # type: ignore[call-overload]
+    box.finished.connect(box.deleteLater)
+    box.open()
+
+
+def ask_where(
+    parent: QWidget,
+    settings: QSettings,
+    title: str,
+    image: Image,
+    name: str,
+    filters: Mapping[str, str],
+    then: Callable[[Path], object],
+) -> None:
+    """Ask where to write, starting in the last folder used or else beside the image.
+
+    Args:
+        filters: each kind of file as the dialog lists it, and its ending.
+    """
+
+    def chosen(path: str) -> None:
+        settings.setValue("folder", str(Path(path).parent))
+        then(Path(path))
+
+    beside = (
+        image.path.parent
+        if image.path and not image.path.is_relative_to(RESOURCES)
+        else Path.home()
+    )
+    dialog = QFileDialog(parent, title, str(settings.value("folder", str(beside))))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    dialog.setDefaultSuffix(next(iter(filters.values())))
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(filters[kind]))
+    dialog.selectFile(name)
+    dialog.fileSelected.connect(chosen)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

@@ -1,0 +1,166 @@
+"""The open project's file: beginning, saving, and never dropping work without asking."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from mshi_desktop.core.image import Image
+from mshi_desktop.core.project import Plane, Project
+from mshi_desktop.core.recipe import Recipe
+from mshi_desktop.core.settings import VALUE_UNIT
+from mshi_desktop.drawing.tones import Tones
+from mshi_desktop.errors import MshiError
+from mshi_desktop.files.projects import ENDING
+from mshi_desktop.files.projects.document import SavedView
+from mshi_desktop.files.projects.saving import save_project
+from mshi_desktop.gui.documents.bookmark import Bookmark
+from mshi_desktop.gui.documents.dialogs import Role, ask, ask_where
+from mshi_desktop.gui.editor import Editor
+from mshi_desktop.gui.view import View
+from mshi_desktop.gui.widgets import action
+from mshi_desktop.gui.worker import Job, Worker
+from mshi_desktop.methods import recipe_for
+
+Then = Callable[[], object]
+
+
+class Projects(QObject):
+    state_changed = Signal()
+    """The name, or whether there is unsaved work."""
+    saved = Signal(object)
+    """The path."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        editor: Editor,
+        view: View,
+        bookmark: Bookmark,
+        writer: Worker,
+        settings: QSettings,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._editor, self._view = window, editor, view
+        self._bookmark, self._writer, self._settings = bookmark, writer, settings
+        self.path: Path | None = None
+        self._stored: Project | None = None
+        """The project as it was opened or last saved; None if that is in no file of the user's."""
+        self._guessed: Recipe = recipe_for()
+        self.save = action(self, "&Save Project", self._save, "Ctrl+S")
+        self.save_as = action(self, "Save Project &As…", self._ask_where, "Ctrl+Shift+S")
+        editor.changed.connect(self.state_changed)
+
+    @property
+    def name(self) -> str:
+        work = self._editor.work
+        return self.path.name if self.path else work.plane.image.name if work else ""
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether there is work to lose. Trying settings on a bare image is none."""
+        if (work := self._editor.work) is None:
+            return False
+        if self.path or self._stored is None:
+            return work.project != self._stored
+        return _handiwork(work.project) != _handiwork(self._stored)
+
+    def begin_image(self, image: Image, tones: Tones, preset: str, recipe: Recipe) -> None:
+        """Start a project on an image. Categories stay, and so do settings chosen by hand."""
+        old = self._editor.work.project if self._editor.work else None
+        recipe = recipe.changed(area=None)
+        if recipe.model_copy(update={"rules": ()}) == self._guessed:
+            self._guessed = recipe_for(preset=preset)
+            recipe = self._guessed.model_copy(update={"rules": recipe.rules})
+        elif old and _units(old.plane.image) != _units(image):
+            bound = [option.name for option in recipe.options() if option.look.unit == VALUE_UNIT]
+            recipe = recipe.changed(channels=None, find_channel=None, **dict.fromkeys(bound))
+        self.begin(
+            Project(recipe, (Plane(image),), categories=old.categories if old else ()), tones
+        )
+
+    def begin(
+        self,
+        project: Project,
+        tones: Tones,
+        view: SavedView | None = None,
+        path: Path | None = None,
+    ) -> None:
+        """Take up a project. One with a view but no path was recovered, and counts as unsaved."""
+        self.path, self._stored = path, None if view and not path else project
+        self._editor.begin(project)
+        self._view.open(tones)
+        if view:
+            self._bookmark.restore(view)
+
+    def when_safe(self, then: Then) -> None:
+        """Call `then` now if no work would be lost, or else once it is saved or given up."""
+        if not self.unsaved:
+            then()
+            return
+        answers = {
+            "&Save": (Role.AcceptRole, lambda: self._save(then)),
+            "&Discard": (Role.DestructiveRole, then),
+            "Cancel": (Role.RejectRole, None),
+        }
+        ask(self._window, f"Save your work on {self.name}?", "It is lost if you do not.", answers)
+
+    def _save(self, then: Then | None = None) -> None:
+        if self.path:
+            self._write(self.path, then)
+        else:
+            self._ask_where(then)
+
+    def _ask_where(self, then: Then | None = None) -> None:
+        assert self._editor.work
+        image, filters = self._editor.work.plane.image, {f"Projects (*{ENDING})": ENDING}
+        name = str(self.path or image.stem + ENDING)
+        ask_where(
+            self._window,
+            self._settings,
+            "Save Project",
+            image,
+            name,
+            filters,
+            lambda p: self._write(p, then),
+        )
+
+    def _write(self, path: Path, then: Then | None) -> None:
+        """Save once the edits that were asked for before are done."""
+
+        def start(project: Project) -> None:
+            view = self._bookmark.read()
+
+            def work(job: Job) -> None:
+                if path.suffix.lower() != ENDING:  # It could be the image itself.
+                    raise MshiError(f"{path.name} must end in {ENDING}; nothing was saved.")
+                job.hooks.announce(f"Saving {path.name}")
+                save_project(project, path, view)
+
+            self._writer.append(work, lambda _: done(project))
+
+        def done(project: Project) -> None:
+            if self._editor.work and self._editor.work.plane.image is project.plane.image:
+                self.path, self._stored = path, project
+                self.state_changed.emit()
+            self.saved.emit(path)
+            if then:
+                self.when_safe(then)  # More may have been done while it was saving.
+
+        self._editor.when_done(lambda work: start(work.project))
+
+
+def _handiwork(project: Project) -> tuple[object, ...]:
+    planes = [(plane.objects, plane.selection) for plane in project.planes]
+    return (
+        planes,
+        project.categories,
+        project.scale,
+        project.recipe.rules,
+        project.recipe.preparation.area,
+    )
+
+
+def _units(image: Image) -> tuple[object, ...]:
+    return image.channel_names, image.pixels.dtype

@@ -1,0 +1,1 @@
+"""What the mouse does on the image. Each tool turns a gesture into an edit."""
