@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
 
 from mshi_desktop.core.editing import categories, correcting, gathering
 from mshi_desktop.core.editing.work import Work
@@ -26,12 +27,10 @@ class Commands(QObject):
         self._editor = editor
         tip = "Find every separate object, and split those that touch"
         self.find_objects = action(self, "&Find Objects", self._find, "Ctrl+F", "find", tip)
-        self.keep = action(self, "&Keep as Object", self.keep_selection, ["Return", "Enter"])
+        self.keep = action(self, "&Keep as Object\tEnter", self.keep_selection)
+        self.keep.setToolTip("Keep the selection as an object (Enter)")
         self.keep_parts = action(
-            self,
-            "Keep Each &Part",
-            partial(self.keep_selection, separately=True),
-            ["Shift+Return", "Shift+Enter"],
+            self, "Keep Each &Part\tShift+Enter", partial(self.keep_selection, separately=True)
         )
         self.similar = action(self, "Select S&imilar", self._select_similar, "Ctrl+Shift+A")
         self.pick_all = self._command("Pick &All", _all_picked, "Ctrl+A")
@@ -43,10 +42,14 @@ class Commands(QObject):
             action(self, f"Category &{n}" if n else "&No Category", partial(self.assign, n), str(n))
             for n in (*range(1, 10), 0)
         ]
-        # Enter also ends typing in a field, so these work only where the objects are shown.
-        self.local = [self.keep, self.keep_parts]
-        for command in self.local:
-            command.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+
+    def take_enter_in(self, panel: QWidget) -> None:
+        """Enter also ends typing in a field, so it keeps the selection only where that is shown."""
+        for held, command in (("", self.keep), ("Shift+", self.keep_parts)):
+            shortcut = QShortcut(panel)
+            shortcut.setKeys([QKeySequence(held + key) for key in ("Return", "Enter")])
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut.activated.connect(command.trigger)
 
     def keep_selection(self, separately: bool = False) -> None:
         number, taking = self._editor.category, self._editor.taking.isChecked()

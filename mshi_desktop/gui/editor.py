@@ -31,6 +31,7 @@ class _Request:
 class Editor(QObject):
     """Each edit sees the work as the one before left it, however quickly they are asked for."""
 
+    asked = Signal()
     changed = Signal()
 
     def __init__(self, session: Session, workers: Workers) -> None:
@@ -108,6 +109,7 @@ class Editor(QObject):
     def _ask(self, request: _Request) -> None:
         if self._undo:
             self._waiting.append(request)
+            self.asked.emit()
             self._take_next()
 
     def _take_next(self) -> None:

@@ -103,7 +103,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         for source in (self.workers, self.session, self.opening, self.exporting):
             source.failed.connect(self.banner.say)
-        for signal in (self.session.recipe_changed, self.editor.changed):
+        for signal in (self.session.opened, self.editor.asked):
             signal.connect(self.banner.hide)
         for signal in (self.projects.saved, self.exporting.saved):
             signal.connect(self.banner.hide)
@@ -114,7 +114,7 @@ class MainWindow(QMainWindow):
         self.image.pointer.read.connect(self.status.reading.setText)
         self.table.located.connect(self._bring_into_view)
         for panel in (self.image, self.table.view):
-            panel.addActions(self.commands.local)
+            self.commands.take_enter_in(panel)
 
     def _write_title(self) -> None:
         self.setWindowTitle(f"{self.projects.name}{' •' * self.projects.unsaved} — {TITLE}")

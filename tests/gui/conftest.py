@@ -60,11 +60,15 @@ class User:
         self.settle()
 
     def press(self, keys):
+        self.focus()
+        self.window.image.canvas.setFocus()
         self.qtbot.keySequence(self.window, keys)
         self.settle()
 
     def type_into(self, name, text):
         box = self.window.form.fields[name].text
+        self.focus()
+        box.setFocus()
         box.selectAll()
         self.qtbot.keyClicks(box, text)
         self.qtbot.keyClick(box, Qt.Key.Key_Return)
@@ -88,7 +92,30 @@ class User:
         (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
         dialog.findChild(QLineEdit).setText(str(path))
         dialog.accept()
-        self.focus()
+        self.settle()
+
+    def answer(self, text):
+        (button,) = (
+            b for b in QApplication.activeModalWidget().buttons() if b.text().strip("&") == text
+        )
+        self.click(button)
+        self.settle()
+
+    @property
+    def work(self):
+        return self.window.editor.work
+
+    @property
+    def objects(self):
+        return {each.number: each.patch for each in self.work.plane.objects}
+
+    def cells(self, title):
+        model = self.window.table.model
+        section = [column.title for column in model.columns].index(title)
+        return [model.index(row, section).data() for row in range(model.rowCount())]
+
+    def drag_through(self, *pixels, **how):
+        self.drag(self.surface, *(self.place(*pixel) for pixel in pixels), **how)
         self.settle()
 
     @property

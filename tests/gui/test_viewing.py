@@ -166,7 +166,7 @@ def test_the_theme_and_the_docks_are_remembered(user, target):
     user.open(target)
     assert count_of(LIGHT.panel, user.look(user.window.entropy)) > 20_000
     user.window.themes.choose("dark")
-    user.window.docks[1].toggleViewAction().trigger()
+    user.window.docks[2].toggleViewAction().trigger()
     user.quit()
     user.start()
     user.open(target)

@@ -39,9 +39,7 @@ class Table(QWidget):
             clearButtonEnabled=True,
             accessibleName="Filter",
         )
-        self.filter.setToolTip(
-            "Conditions such as area > 100, with commas between; or a number"
-        )
+        self.filter.setToolTip("Conditions such as area > 100, with commas between; or a number")
         self.groups = QMenu(self)
         self._entries = {
             name: self.groups.addAction(name.capitalize())

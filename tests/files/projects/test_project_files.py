@@ -1,0 +1,191 @@
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mshi_desktop as mshi
+from mshi_desktop.core.image import Georeference, PixelSize
+from mshi_desktop.core.patch import Patch
+from mshi_desktop.core.project import Category, Object, Plane, Project
+from mshi_desktop.core.recipe import Rule
+from mshi_desktop.files.projects.document import SavedView
+from mshi_desktop.files.projects.loading import load_project
+from mshi_desktop.files.projects.saving import save_project
+from mshi_desktop.methods import recipe_for
+
+FORMAT_1 = Path(__file__).with_name("format_1.mshi")
+VIEW = SavedView(
+    centre=(4.5, 3), zoom=8, ranges=((0, 99), (5, 50)), overlays={"graph": 0.5}, step=1
+)
+
+
+def example():
+    """A project that uses every part of format 1."""
+    pixels = np.arange(8 * 10 * 2, dtype=np.uint16).reshape(8, 10, 2) * 300
+    place = Georeference(
+        (30.0, 0.0, 5e5, 0.0, -30.0, 4e6),
+        32633,
+        ((33550, 12, 3, (30.0, 30.0, 0.0)), (34735, 3, 4, (1, 1, 0, 0)), (34737, 2, 4, "UTM|")),
+    )
+    facts = {
+        "name": "céll.tif",
+        "pixel_size": PixelSize(30, 30, "m"),
+        "plane": 2,
+        "planes": 5,
+        "georeference": place,
+    }
+    image = mshi.Image.from_array(pixels, pixels[..., 0] > 0, "channels", ("DAPI", "GFP"), **facts)
+    ring = np.ones((3, 3), bool)
+    ring[1, 1] = False
+    objects = (
+        Object(2, Patch(1, 1, ring), 4, "=1+1", "two\nlines <b>"),
+        Object(7, Patch(2, 2, np.eye(6, dtype=bool) & (np.arange(6) != 1)), found=True),
+    )
+    recipe = recipe_for(
+        spatial_radius=3,
+        range_radius=700,
+        detail=0.7,
+        channels=[2],
+        area=[0, 0, 9, 7],
+        skip_border=True,
+    )
+    recipe = recipe.model_copy(
+        update={
+            "rules": (Rule("Núcleo", "GFP mean > 800"),),
+            "earlier": recipe_for(max_passes=1).method,
+        }
+    )
+    planes = (
+        Plane(replace(image, plane=0)),
+        Plane(image, objects, Patch(0, 8, np.ones((2, 2), bool)), 9),
+    )
+    return Project(
+        recipe, planes, 1, (Category(4, "Núcleo", "#e69f00"),), PixelSize(0.5, 0.25, "um")
+    )
+
+
+def assert_same(project, expected):
+    for plane, other in zip(project.planes, expected.planes, strict=True):
+        np.testing.assert_equal(vars(plane.image), vars(other.image))
+        assert plane.image.pixels.dtype == other.image.pixels.dtype
+        assert replace(plane, image=other.image) == other
+    assert replace(project, planes=expected.planes) == expected
+
+
+def rewritten(folder, change):
+    """Return a copy of the format 1 file, whose members and document `change` has altered."""
+    with zipfile.ZipFile(FORMAT_1) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    document = json.loads(members.pop("project.json"))
+    change(document, members)
+    with zipfile.ZipFile(folder / "changed.mshi", "w") as archive:
+        for name, data in {"project.json": json.dumps(document), **members}.items():
+            archive.writestr(name, data)
+    return folder / "changed.mshi"
+
+
+def npy(array):
+    np.save(buffer := io.BytesIO(), array)
+    return buffer.getvalue()
+
+
+def test_a_file_of_format_1_opens_whole():
+    project, view = load_project(FORMAT_1)
+    assert_same(project, example())
+    assert view == VIEW
+
+
+def test_everything_comes_back_but_the_sources_path(tmp_path):
+    project = example()
+    with_path = project.with_plane(
+        image=replace(project.plane.image, path=Path("/home/patient/a.tif"))
+    )
+    save_project(with_path, tmp_path / "a.mshi", VIEW, quick=True)
+    assert_same(load_project(tmp_path / "a.mshi")[0], project)
+    assert b"patient" not in (tmp_path / "a.mshi").read_bytes()
+
+
+def test_real_georeferences_come_back(tmp_path, shared_data):
+    for path in sorted((shared_data / "formats" / "geotiff").iterdir()):
+        image = mshi.read_image(path)
+        save_project(Project(recipe_for(), (Plane(image),)), tmp_path / "a.mshi")
+        assert load_project(tmp_path / "a.mshi")[0].plane.image.georeference == image.georeference
+
+
+def huge_header():
+    np.lib.format.write_array_header_1_0(
+        buffer := io.BytesIO(), {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
+    )
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda d, m: d.update(version=2, novelty=1), "newer MSHi Desktop"),
+        (lambda d, m: d.update(format="other"), "no project"),
+        (lambda d, m: d.update(shown=5), "shown plane"),
+        (lambda d, m: d.update(categories=[]), "category"),
+        (lambda d, m: d["recipe"].update(spatial_radius=0), "spatial_radius"),
+        (lambda d, m: d["recipe"].update(method=["x"]), "no method"),
+        (lambda d, m: d["planes"][1]["objects"][0].update(box=[0, 0, 10**6, 10**6]), "outside"),
+        (lambda d, m: d["planes"][1]["objects"][0].update(box=[2, 2, 3, 3]), "overlap"),
+        (lambda d, m: d["planes"][1].update(next_number=3), "order"),
+        (lambda d, m: m.pop("planes/1/masks.npy"), "missing"),
+        (lambda d, m: m.update({"planes/1/pixels.npy": huge_header()}), "cut short"),
+        (lambda d, m: m.update({"planes/1/pixels.npy": npy(np.array([[print]]))}), "damaged"),
+    ],
+)
+def test_a_bad_file_gets_a_message_and_is_left_alone(tmp_path, change, cause):
+    path = rewritten(tmp_path, change)
+    before = path.read_bytes()
+    with pytest.raises(mshi.MshiError, match=f"changed.mshi.*{cause}"):
+        load_project(path)
+    assert path.read_bytes() == before
+
+
+@given(st.floats(0, 1, exclude_max=True), st.integers(0, 255))
+def test_damage_anywhere_gives_the_project_or_a_message(tmp_path_factory, where, flip):
+    data = bytearray(FORMAT_1.read_bytes())
+    place = int(where * len(data))
+    data[place] ^= flip
+    path = tmp_path_factory.getbasetemp() / "damaged.mshi"
+    path.write_bytes(data if flip else data[:place])
+    try:
+        project, _ = load_project(path)
+    except mshi.MshiError:
+        return
+    assert_same(project, example())
+
+
+SAVE_SLOWLY = """
+import sys, time, pathlib, numpy as np
+from mshi_desktop.files.projects import loading, saving
+path = pathlib.Path(sys.argv[1])
+project, save = loading.load_project(path)[0], np.save
+def halt(*arguments, **options):
+    save(*arguments, **options)
+    print("half way", flush=True)
+    time.sleep(60)
+np.save = halt
+saving.save_project(project.with_plane(objects=()), path)
+"""
+
+
+def test_being_killed_during_a_save_leaves_the_earlier_file_whole(tmp_path):
+    path = tmp_path / "a.mshi"
+    path.write_bytes(FORMAT_1.read_bytes())
+    with subprocess.Popen(
+        [sys.executable, "-c", SAVE_SLOWLY, path], stdout=subprocess.PIPE
+    ) as saver:
+        assert saver.stdout.readline().startswith(b"half way")
+        saver.kill()
+    assert path.read_bytes() == FORMAT_1.read_bytes()

@@ -1,0 +1,119 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from mshi_desktop.gui.documents import autosave
+
+
+@pytest.fixture
+def user(user, target):
+    """Has one object."""
+    user.open(target)
+    user.click_at(30, 30)
+    user.press("1")
+    return user
+
+
+def test_a_project_opens_without_its_image_as_it_was_left(user):
+    user.type_into("spatial_radius", "3")
+    for keys in ("G", "+", "+", "Home", "Right"):
+        user.press(keys)
+    before, objects = user.look(user.window.image.canvas), user.objects
+    assert "•" in user.window.windowTitle()
+    user.press("Ctrl+S")
+    user.answer_file_dialog(user.folder / "work")
+    assert user.window.windowTitle().startswith("work.mshi —")
+
+    (user.folder / "image.png").unlink()
+    user.quit()
+    user.start()
+    user.window.opening.recent.actions()[0].trigger()
+    user.settle()
+    user.click_at(30, 30)
+    assert (user.objects, user.caption) == (objects, "Pass 1 of 1")
+    assert user.window.form.fields["spatial_radius"].text.text() == "3"
+    assert user.window.image.overlays.toggles["graph"].isChecked()
+    assert (user.look(user.window.image.canvas) != before).mean() < 0.01
+
+
+def test_closing_with_unsaved_work_asks(user):
+    user.window.close()
+    user.answer("Cancel")
+    assert user.window.isVisible()
+    user.window.close()
+    user.answer("Save")
+    user.answer_file_dialog(user.folder / "work.mshi")
+    assert not user.window.isVisible()
+    assert (user.folder / "work.mshi").exists()
+
+
+def test_a_save_that_fails_keeps_the_window_and_the_source(user):
+    source = (user.folder / "image.png").read_bytes()
+    user.window.close()
+    user.answer("Save")
+    user.answer_file_dialog(user.folder / "other.png")
+    assert "must end in .mshi" in user.complaint
+    assert (user.window.isVisible(), (user.folder / "image.png").read_bytes()) == (True, source)
+
+
+def test_opening_another_image_asks_and_keeps_the_categories(user, target):
+    user.open(255 - target, "next.png")
+    user.answer("Cancel")
+    assert list(user.objects) == [1]
+    user.open(255 - target, "next.png")
+    user.answer("Discard")
+    assert (user.objects, user.colour_at(55, 5)) == ({}, [215] * 3)
+    assert [each.number for each in user.work.project.categories] == [1]
+    assert not user.window.editor.undo.isEnabled()
+
+
+def test_a_damaged_project_leaves_the_work_alone(user):
+    (user.folder / "bad.mshi").write_bytes(b"PK")
+    user.window.opening.open(user.folder / "bad.mshi")
+    user.settle()
+    assert "bad.mshi is damaged" in user.complaint
+    assert (QApplication.activeModalWidget(), list(user.objects)) == (None, [1])
+
+
+def test_autosave_offers_only_the_work_of_a_window_that_is_gone(user, target, monkeypatch):
+    monkeypatch.setattr(autosave, "DELAY_MS", 0)
+    user.quit()
+    user.start()
+    user.open(target)
+    user.press("Ctrl+F")
+    objects, copy = user.objects, user.window.autosave.path
+    user.until(copy.exists)
+    user.settle()
+    user.window.autosave.offer_recovery()
+    assert QApplication.activeModalWidget() is None
+
+    left_by_a_crash = copy.read_bytes()
+    user.quit()
+    assert not list(copy.parent.iterdir())
+    copy.write_bytes(left_by_a_crash)
+    user.start()
+    user.window.autosave.offer_recovery()
+    user.answer("Recover")
+    assert (user.objects, user.window.projects.unsaved) == (objects, True)
+
+
+def test_presets_are_guessed_and_the_users_own_are_remembered(user, qtbot):
+    user.press("Ctrl+Z")
+    user.press("Ctrl+Z")
+    presets = user.window.form.preset
+    assert presets.currentText() == "Photograph"
+    user.window.opening.open_sample("nuclei")
+    user.settle()
+    assert presets.currentText() == "Fluorescence"
+    user.type_into("spatial_radius", "9")
+    presets.save.trigger()
+    qtbot.keyClicks(QApplication.activeModalWidget().focusWidget(), "Mine\r")
+    assert presets.currentText() == "Mine"
+
+    user.quit()
+    user.start()
+    user.window.opening.open_sample("coins")
+    user.settle()
+    for _ in range(user.window.form.preset.count()):
+        qtbot.keyClick(user.window.form.preset, Qt.Key.Key_Down)
+    assert user.window.form.fields["spatial_radius"].text.text() == "9"
