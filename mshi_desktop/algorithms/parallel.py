@@ -4,13 +4,16 @@ numba's own `parallel=True` is avoided: it aborts when two threads use it at onc
 """
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
 import numba
 
+from mshi_desktop.errors import Cancelled
 from mshi_desktop.hooks import Tick, no_tick
 
 Piece = TypeVar("Piece")
@@ -58,6 +61,26 @@ def spread(
             if not helper.cancel():
                 helper.result()
     return [answers[index] for index in range(len(pieces))]
+
+
+@contextmanager
+def alongside(work: Callable[[Tick], Answer]) -> Iterator[Callable[[], Answer]]:
+    """Start `work` on another thread, and give a function that waits for its answer.
+
+    Leaving the block abandons it at its next tick.
+    """
+    left = threading.Event()
+
+    def tick(_done: float) -> None:
+        if left.is_set():
+            raise Cancelled
+
+    threads = thread_count()
+    helper = _pool(threads, os.getpid()).submit(work, tick) if threads > 1 else None
+    try:
+        yield lambda: helper.result() if helper and not helper.cancel() else work(tick)
+    finally:
+        left.set()
 
 
 def bands(shape: tuple[int, ...]) -> list[slice]:

@@ -9,6 +9,7 @@ from skimage import measure
 from mshi_desktop.algorithms import cut_tree, flat_zones
 from mshi_desktop.algorithms.regions import cost, planes
 from mshi_desktop.algorithms.regions.base import absorb_small_zones
+from mshi_desktop.algorithms.regions.cues import find_cues
 from mshi_desktop.algorithms.regions.evidence import gather_evidence
 from mshi_desktop.algorithms.regions.graph import trace_graph
 from mshi_desktop.algorithms.regions.merging import merge_regions
@@ -28,7 +29,9 @@ def base_of(values, min_size):
 def evidence_of(values, min_size):
     base, count, levels = base_of(values, min_size)
     graph, contacts = trace_graph(base, count)
-    return graph.edges, gather_evidence(base, levels, None, graph, contacts)
+    return graph.edges, gather_evidence(
+        base, levels, find_cues(base, levels), None, graph, contacts
+    )
 
 
 def test_a_small_zone_joins_its_most_similar_neighbour():

@@ -18,6 +18,7 @@ from scipy import io, sparse, special
 
 import mshi_desktop as mshi
 from mshi_desktop.algorithms.regions import cost
+from mshi_desktop.algorithms.regions.cues import find_cues
 from mshi_desktop.algorithms.regions.evidence import gather_evidence
 from mshi_desktop.algorithms.regions.graph import trace_graph
 from mshi_desktop.algorithms.regions.merging import merge_regions
@@ -84,7 +85,9 @@ def make_example(source, truths):
     base = np.array(result.cut(detail=1), np.int32)
     graph, contacts = trace_graph(base, int(base.max()))
     working = result.history.working
-    evidence = gather_evidence(base, working.levels, lab_step(working), graph, contacts)
+    evidence = gather_evidence(
+        base, working.levels, find_cues(base, working.levels), lab_step(working), graph, contacts
+    )
     counted = (base > 0).ravel().astype(float)
     overlaps = [sparse.coo_array((counted, (base.ravel(), t.ravel()))).toarray() for t in truths]
     return Example(graph.edges, evidence, overlaps)

@@ -66,7 +66,7 @@ def filter_levels(
     def filter_piece(piece: Array) -> None:
         room = max(side * side * NODES_A_PIXEL, 2 * WAVE)
         while len(piece):
-            states = np.zeros((room, state_length(channels)), np.int32)
+            states = np.empty((room, state_length(channels)), np.int32)
             piece = piece[filter_tiles(layout, levels, valid, piece, states, out) :]
             room *= 2
 

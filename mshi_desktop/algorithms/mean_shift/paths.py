@@ -41,6 +41,7 @@ def filter_tiles(
                 states[count, 0], states[count, 1] = row, column
                 for channel in range(channels):
                     states[count, 2 + channel] = levels[row, column, channel]
+                states[count, 2 + channels] = 0  # It may share a word of the key.
                 count += valid[row, column]
 
         count = _explore(layout, states, count, successors)

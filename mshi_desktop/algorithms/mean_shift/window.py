@@ -25,7 +25,7 @@ def vector_bytes() -> int:
 
 
 def state_length(channels: int) -> int:
-    """Return the int32 count of a state: row, column, each channel, then zeros to fill vectors."""
+    """Return the int32 count of a state: row, column, each channel, then room to fill vectors."""
     return (channels + 3 + 7) // 8 * 8
 
 

@@ -5,51 +5,37 @@ import numpy as np
 from mshi_desktop.algorithms.jit import kernel
 from mshi_desktop.algorithms.parallel import bands
 from mshi_desktop.algorithms.regions import cost
+from mshi_desktop.algorithms.regions.cues import Cues
 from mshi_desktop.algorithms.regions.graph import Contacts, RegionGraph
-from mshi_desktop.algorithms.regions.palette import choose_palette, nearest_entries
-from mshi_desktop.algorithms.regions.planes import blur, shrink, structure
-from mshi_desktop.algorithms.regions.sketch import Sketch, cells_of, make_sketch
+from mshi_desktop.algorithms.regions.sketch import cells_of
 from mshi_desktop.arrays import Array, Labels, Levels
 from mshi_desktop.hooks import Tick, no_tick
 
-# Gradients, in the sketch's contrast a cell. Fainter ones count as flat, and have no direction.
-FAINTEST_GRADIENT = 0.02
-FAINTEST_DIRECTION = 0.03
-CLEAR_DIRECTION = 0.3
 FAINTEST_VARIANCE = 0.001
 
 USUAL_CONTRAST = 20.0  # Of a photograph, in Lab.
 # Other values have no absolute scale. Most are grey, whose outlines are fainter than colour's.
 ASSUMED_VIVIDNESS = 1.6
 
-# Deviations of Gaussians, in cells. The broad ones are applied to a copy COARSE times smaller.
-ENERGY_BLUR = 0.8
-COLOUR_BLUR = 0.8
-SLOPE_BLUR = 3.0
-GRAIN_BLUR = 9.0
-COARSE = 4
-
 
 def gather_evidence(
     base: Labels,
     levels: Levels,
+    cues: Cues,
     lab_step: float | None,
     graph: RegionGraph,
     contacts: list[Contacts],
     tick: Tick = no_tick,
 ) -> cost.Evidence:
     """Return what the cost needs to know of the regions of `base`, given their graph."""
-    sketch = make_sketch(base, levels, lambda done: tick(done / 4))
-    gradient, directions = _gradient_and_directions(sketch.planes)
-    bins = _bins(sketch, gradient, directions)
-
+    sketch = cues.sketch
     count = int(base.max())
     moments = np.zeros((count + 1, 2 + levels.shape[2]), np.int64)
     histograms = np.zeros((count + 1, cost.BINS), np.float32)
     for band in bands(base.shape):
         cells = cells_of(band, base.shape[1], sketch.cell)
-        _tally(base[band], levels[band], *cells, bins, moments, histograms)
-        tick(0.25 + 0.5 * band.stop / len(base))
+        _tally(base[band], levels[band], *cells, cues.bins, moments, histograms)
+        tick(0.75 * band.stop / len(base))
 
     def along_borders(planes: Array, cell: int) -> tuple[Array, Array]:
         """Return each border's net step across the planes, and its sum of the last plane."""
@@ -60,47 +46,19 @@ def gather_evidence(
             tick(0.75)
         return steps, sums
 
-    factor = round(COARSE * sketch.zoom)
-    cell, scale = factor * sketch.cell, sketch.zoom / factor
-    slope = structure(blur(shrink(sketch.planes, factor), SLOPE_BLUR * scale))[:1]
-    grain = blur(shrink(directions, factor), GRAIN_BLUR * scale)
-    steps, gradients = along_borders(np.concatenate([sketch.planes, gradient]), sketch.cell)
+    cell, scale = cues.factor * sketch.cell, sketch.zoom / cues.factor
+    steps, gradients = along_borders(cues.fine, sketch.cell)
     borders = np.empty((len(graph.edges), cost.CUES), np.float32)
     borders[:, cost.LENGTH] = graph.lengths
     borders[:, cost.STEP] = np.linalg.norm(steps[:, :-1], axis=1)
     borders[:, cost.GRADIENT] = gradients
-    borders[:, cost.SLOPE] = along_borders(slope, cell)[1] * scale
-    borders[:, cost.GRAIN] = np.linalg.norm(along_borders(grain, cell)[0], axis=1) * scale
+    borders[:, cost.SLOPE] = along_borders(cues.slope, cell)[1] * scale
+    borders[:, cost.GRAIN] = np.linalg.norm(along_borders(cues.grain, cell)[0], axis=1) * scale
 
     regions = _region_sums(base, graph, moments, sketch.contrast)
     pixels = float(moments[1:, 0].sum())
     vividness = sketch.contrast * lab_step / USUAL_CONTRAST if lab_step else ASSUMED_VIVIDNESS
     return cost.Evidence(regions, histograms, borders, pixels, min(max(vividness, 0.5), 2.0))
-
-
-def _gradient_and_directions(planes: Array) -> tuple[Array, Array]:
-    """Return the gradient's size, and its doubled angle as a vector that is short if in doubt."""
-    parts = structure(planes)
-    gradient, directions = parts[:1], parts[1:]
-    directions /= gradient**2 + FAINTEST_DIRECTION**2
-    return gradient, directions
-
-
-def _bins(sketch: Sketch, gradient: Array, directions: Array) -> Array:
-    """Return (3, rows, columns): each cell's bin of energy, of direction and of the palette."""
-    bins = np.empty((3, *gradient.shape[1:]), np.uint8)
-    energy = np.log1p(blur(gradient, ENERGY_BLUR)[0] / FAINTEST_GRADIENT)
-    bins[0] = np.minimum(2 * energy, cost.ENERGIES - 1)
-
-    sectors = cost.DIRECTIONS - 1  # The last bin is for cells with no clear direction.
-    x, y = directions
-    sector = (np.arctan2(y, x) * (sectors / 2 / np.pi) + (sectors + 0.5)).astype(np.uint8) % sectors
-    bins[1] = cost.ENERGIES + np.where(x * x + y * y < CLEAR_DIRECTION**2, sectors, sector)
-
-    colours = blur(sketch.planes, COLOUR_BLUR).reshape(len(sketch.planes), -1)
-    palette = choose_palette(colours.take(sketch.sampled, axis=1), cost.COLOURS)
-    bins[2] = cost.TEXTURES + nearest_entries(colours, palette).reshape(x.shape)
-    return bins
 
 
 def _region_sums(base: Labels, graph: RegionGraph, moments: Array, contrast: float) -> Array:

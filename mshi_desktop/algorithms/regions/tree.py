@@ -1,12 +1,15 @@
 """The whole way from zones to a tree of merges, and the cuts through it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
+from mshi_desktop.algorithms.parallel import alongside
 from mshi_desktop.algorithms.regions.base import absorb_small_zones
 from mshi_desktop.algorithms.regions.cost import WEIGHTS
+from mshi_desktop.algorithms.regions.cues import find_cues
 from mshi_desktop.algorithms.regions.evidence import gather_evidence
 from mshi_desktop.algorithms.regions.graph import RegionGraph, trace_graph
 from mshi_desktop.algorithms.regions.merging import merge_regions
@@ -38,11 +41,14 @@ def merge_tree(
     # Inside the box of the valid pixels, a margin changes neither the scale nor the frame.
     rows, columns = np.flatnonzero(zones.any(axis=1)), np.flatnonzero(zones.any(axis=0))
     box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    levels = np.ascontiguousarray(levels[box])
+    inside, levels = np.ascontiguousarray(zones[box]), np.ascontiguousarray(levels[box])
 
-    base, count = absorb_small_zones(zones[box], levels, min_size, _part(tick, 0.0, 0.4))
-    graph, contacts = trace_graph(base, count, tick=_part(tick, 0.4, 0.5))
-    evidence = gather_evidence(base, levels, lab_step, graph, contacts, _part(tick, 0.5, 0.8))
+    with alongside(partial(find_cues, inside, levels)) as cues:
+        base, count = absorb_small_zones(inside, levels, min_size, _part(tick, 0.0, 0.5))
+        graph, contacts = trace_graph(base, count, tick=_part(tick, 0.5, 0.6))
+        evidence = gather_evidence(
+            base, levels, cues(), lab_step, graph, contacts, _part(tick, 0.6, 0.8)
+        )
     del contacts
     weights = np.array(list(WEIGHTS.values()))
     parents, costs = merge_regions(graph.edges, evidence, weights, _part(tick, 0.8, 1.0))

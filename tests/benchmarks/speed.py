@@ -1,0 +1,119 @@
+"""Time the engine beside its peers, in one run. Needs the `benchmark` extra.
+
+python tests/benchmarks/speed.py [filter] [depth] [regions] [graph] [objects]
+"""
+
+import sys
+import time
+from functools import partial
+
+import cv2
+import higra
+import numpy as np
+from scipy import ndimage
+from skimage import data, feature, filters, segmentation
+
+import mshi_desktop as mshi
+from mshi_desktop.assets import samples
+
+ROUNDS = 7
+PHOTOGRAPHS = {"astronaut": data.astronaut(), "histology": data.immunohistochemistry()}
+
+
+def compare(name, ours, theirs, rounds=ROUNDS):
+    """Print both median times, and the ratio with its spread. The two take turns."""
+    times = np.empty((rounds + 1, 2))
+    for round_, side in np.ndindex(times.shape):
+        start = time.perf_counter()
+        (ours, theirs)[side]()
+        times[round_, side] = 1000 * (time.perf_counter() - start)
+    times = times[1:]  # The first round loads the kernels.
+    (mine, peer), ratios = np.median(times, axis=0), times[:, 1] / times[:, 0]
+    spread = f"{ratios.min():.1f} to {ratios.max():.1f}"
+    print(
+        f"  {name:42}{mine:8.1f} ms {peer:8.1f} ms {np.median(ratios):6.1f}× ({spread})", flush=True
+    )
+
+
+def filter_():
+    """One pass, against OpenCV's pyrMeanShiftFiltering"""
+    steps = (cv2.TERM_CRITERIA_MAX_ITER | cv2.TERM_CRITERIA_EPS, 100, 0)
+    for name, pixels in PHOTOGRAPHS.items():
+        for radii in ((4, 12), (8, 16), (12, 15)):
+            compare(
+                f"{name}, radii {radii}",
+                partial(mshi.mean_shift_filter, pixels, *radii),
+                partial(cv2.pyrMeanShiftFiltering, pixels, *radii, maxLevel=0, termcrit=steps),
+                rounds=3,
+            )
+
+
+def depth():
+    """One pass on 8-bit colour, radii 8 and 16, against our own on deeper data"""
+    rng = np.random.default_rng(0)
+    for name, pixels in PHOTOGRAPHS.items():
+        deep = pixels.astype(np.uint16) * 256 + rng.integers(0, 256, pixels.shape, np.uint16)
+        six = np.dstack([pixels, np.roll(pixels, (1, 1), (0, 1))])
+        plain = partial(mshi.mean_shift_filter, pixels, 8, 16)
+        compare(
+            f"{name}, 16 bits, radius 4096", plain, partial(mshi.mean_shift_filter, deep, 8, 4096)
+        )
+        compare(
+            f"{name}, 6 channels, radius 16·√2",
+            plain,
+            partial(mshi.mean_shift_filter, six, 8, 16 * 2**0.5),
+        )
+
+
+def regions():
+    """From array to labels with the defaults, against scikit-image's felzenszwalb"""
+    others = {
+        "coffee": cv2.resize(data.coffee(), (512, 512)),
+        "cat": cv2.resize(data.chelsea(), (512, 512)),
+    }
+    for name, pixels in (PHOTOGRAPHS | others).items():
+        compare(
+            name,
+            lambda p=pixels: mshi.segment(p).labels,
+            partial(segmentation.felzenszwalb, pixels),
+        )
+
+
+def graph():
+    """The region adjacency graph of the flat zones, against Higra, given its pixel graph"""
+    for name, pixels in PHOTOGRAPHS.items():
+        labels = mshi.segment(pixels, preset="published").labels
+        grid = higra.get_4_adjacency_graph(labels.shape)
+        compare(
+            f"{name}, {labels.max():,} regions",
+            partial(mshi.region_graph, labels),
+            partial(higra.make_region_adjacency_graph_from_labelisation, grid, labels),
+        )
+
+
+def objects():
+    """Find objects, against scikit-image's Otsu threshold and watershed"""
+
+    def recipe(pixels):
+        smooth = filters.gaussian(pixels)
+        mask = smooth > filters.threshold_otsu(smooth)
+        depths = ndimage.distance_transform_edt(mask)
+        markers = np.zeros(mask.shape, int)
+        peaks = feature.peak_local_max(depths, min_distance=7)
+        markers[tuple(peaks.T)] = np.arange(1, len(peaks) + 1)
+        return segmentation.watershed(-depths, markers, mask=mask)
+
+    nuclei = mshi.read_image(samples()["nuclei"].path).pixels[..., 0].copy()
+    for name, pixels in {
+        "coins": data.coins(),
+        "nuclei": nuclei,
+        "nuclei, 4 megapixels": np.tile(nuclei, (4, 4)),
+    }.items():
+        compare(name, partial(mshi.find_objects, pixels), partial(recipe, pixels))
+
+
+if __name__ == "__main__":
+    known = {each.__name__.strip("_"): each for each in (filter_, depth, regions, graph, objects)}
+    for wanted in sys.argv[1:] or known:
+        print(known[wanted].__doc__)
+        known[wanted]()
