@@ -1,13 +1,15 @@
 """Fit the weights of click selection again, and write them to algorithms/selection/weights.py.
 
-    python tests/benchmarks/fit_selection.py BERKELEY NUCLEI [--skip FOLDER]
+    python tests/benchmarks/fit_selection.py BERKELEY NUCLEI GRABCUT [--score-only]
 
-BERKELEY holds .jpg photographs with their .mat labels, and NUCLEI holds images/ and labels/, of
-which every second image is used. A simulated user clicks each object; the weights are fitted to
-the questions that come up, and the user then tries again with them. docs/selecting.md has more.
+BERKELEY holds .jpg photographs with their .mat labels. NUCLEI holds images/ and labels/, half of
+which are for fitting and half for scoring. GRABCUT holds images/ and masks/, only for scoring.
+A simulated user clicks each object; the weights are fitted to the questions that come up, and the
+user then tries again with them.
 """
 
 import argparse
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -298,19 +300,56 @@ def write_weights():
     path.write_text("\n".join(lines) + "\n", "utf-8")
 
 
+def deepest_error(mask, wanted, counted):
+    errors = wanted & ~mask, counted & ~wanted & mask
+    depths = np.array([ndimage.distance_transform_edt(np.pad(e, 1))[1:-1, 1:-1] for e in errors])
+    extra, row, column = np.unravel_index(depths.argmax(), depths.shape)
+    return row, column, not extra
+
+
+def score_clicks(grabcut):
+    """Print how many clicks reach an overlap of 90%. Pixels of 128 in a mask do not count."""
+    counts, seconds = [], []
+    for path in sorted((grabcut / "images").iterdir()):
+        truth = np.array(Image.open(next((grabcut / "masks").glob(f"{path.stem}.*"))).convert("L"))
+        wanted, counted = truth == 255, truth != 128
+        result, mask, clicks = mshi.segment(path), np.zeros_like(wanted), []
+        while len(clicks) < 20 and overlap(mask & counted, wanted) < 0.9:
+            clicks.append(deepest_error(mask, wanted, counted))
+            start = time.perf_counter()
+            mask = result.select(clicks)
+            seconds.append(time.perf_counter() - start)
+        counts.append(len(clicks))
+    print(f"{np.mean(counts):.2f} clicks an object, {1000 * np.median(seconds):.0f} ms a click")
+    print(f"One click is enough for {counts.count(1)} of {len(counts)} objects")
+
+
+def score_nuclei(nuclei):
+    """Print how often one click takes a nucleus, in the images that the fit leaves out."""
+    found = []
+    for path in sorted((nuclei / "images").iterdir())[::2]:
+        labels, result = np.array(Image.open(nuclei / "labels" / path.name)), mshi.segment(path)
+        for label in np.random.default_rng(0).permutation(np.unique(labels)[1:])[:10]:
+            wanted = labels == label
+            click = deepest_error(np.zeros_like(wanted), wanted, wanted)
+            found.append(overlap(result.select([click]), wanted) > 0.5)
+    print(f"One click takes {np.mean(found):.0%} of {len(found)} nuclei")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("berkeley", type=Path)
-    parser.add_argument("nuclei", type=Path)
-    parser.add_argument(
-        "--skip", type=Path, help="leave out the photographs named as in this folder"
-    )
+    for name in ("berkeley", "nuclei", "grabcut"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--score-only", action="store_true", help="keep the present weights")
     arguments = parser.parse_args()
-    skipped = {path.stem for path in arguments.skip.iterdir()} if arguments.skip else set()
-    rng = np.random.default_rng(0)
-    found = labelled_objects(arguments.berkeley, arguments.nuclei, skipped, rng)
-    fit([e for source, objects in found if objects for e in examples_of(source, objects)], rng)
-    write_weights()
+    if not arguments.score_only:
+        skipped = {path.stem for path in (arguments.grabcut / "images").iterdir()}
+        rng = np.random.default_rng(0)
+        found = labelled_objects(arguments.berkeley, arguments.nuclei, skipped, rng)
+        fit([e for source, objects in found if objects for e in examples_of(source, objects)], rng)
+        write_weights()
+    score_clicks(arguments.grabcut)
+    score_nuclei(arguments.nuclei)
 
 
 if __name__ == "__main__":

@@ -81,7 +81,6 @@ def propose(
     network, seeds, free = pieces.network, question.seeds, question.free
     remoteness = 1 - np.minimum(walk.seeds[network.first], walk.seeds[network.second])
     found = [
-        seeds,
         *_floods(pieces, network.passes(seeds, pieces.lateness, free), TREE_SIZES),
         *_floods(pieces, network.passes(seeds, remoteness, free), WALK_SIZES),
     ]
@@ -91,6 +90,8 @@ def propose(
     fixed = FIRM * (2.0 * (seeds | question.held) - 1)
     gains = (np.where(free & ~seeds, (piece_odds + b) * pieces.areas, fixed) for b in CUT_BIASES)
     found += [network.reach(seeds, cut & free) for cut in network.cuts(prices, gains)]
+    # The whole image is no object, and would win for having no outline to fault.
+    found = [seeds, *(proposal for proposal in found if not proposal[1:].all())]
     return np.array(list({proposal.tobytes(): proposal for proposal in found}.values()))
 
 

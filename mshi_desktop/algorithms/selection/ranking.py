@@ -35,9 +35,8 @@ def proposal_terms(
     }
     # 1 for a shape in a drawing, whose variance is nothing beside the step at its outline.
     variances = shares @ pieces.squares - ((shares @ pieces.values) ** 2).sum(axis=1)
-    terms["flatness"] = 1 / (
-        1 + FLAT * (variances.clip(0) + 1e-4) * np.exp(-2 * terms["outline_contrast"])
-    )
+    steps = np.exp(2 * terms["outline_contrast"])
+    terms["flatness"] = steps / (steps + FLAT * (variances.clip(0) + 1e-4))
     # Three sorts of thing are known by different signs. A figure may have many parts, a nucleus
     # is round, and the sky is plain and runs along the border.
     smallness, on_border = 1 / (1 + areas / SMALL_AREA), terms["outline_on_border"]
@@ -110,15 +109,16 @@ def _filling(pieces: Pieces, frame: Array | None, proposals: Array) -> Array:
 def _colour_terms(pieces: Pieces, question: Question, proposals: Array, shares: Array) -> Terms:
     own = shares @ pieces.colours
 
-    def likeness(weights: Array) -> Array:
+    def likeness(weights: Array, doubt: float = 1e-6) -> Array:
         """Return Bhattacharyya's coefficient between each proposal and some weighted pieces."""
-        others = weights.astype(np.float32) @ pieces.colours
-        return np.sqrt(own * others / (others.sum(axis=-1, keepdims=True) + 1e-12)).sum(axis=1)
+        # Where there are next to none, nothing sets the proposal apart: it counts as alike.
+        others = weights.astype(np.float32) @ pieces.colours + doubt * own
+        return np.sqrt(own * others / others.sum(axis=1, keepdims=True)).sum(axis=1)
 
     rest = ~(proposals | question.held)
     contact = (pieces.network.matrix(pieces.lengths) @ proposals.T).T
     return {
         "like_neighbours": likeness(contact * rest),
-        "like_rest": likeness(pieces.areas * rest),
+        "like_rest": likeness(pieces.areas * rest, SMALL_AREA),
         "like_side": likeness(pieces.areas * question.held),
     }
