@@ -9,6 +9,7 @@ from mshi_desktop.arrays import Array
 from mshi_desktop.core.result import Result
 
 STEPS_SHARE = 0.35
+USUAL_STEPS = 5
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,18 @@ class Timeline:
         return cls(result.last, result.regions.hierarchy.count, result.regions.hierarchy.merges)
 
     @property
+    def has_merges(self) -> bool:
+        """Whether there are merges, or may be. Their room is kept, so that a live curve grows."""
+        return self.merges > 0 or self.base_count == 0
+
+    @property
     def start_of_merges(self) -> float:
         """The place of the base regions, which count as one more step."""
-        return STEPS_SHARE if self.merges else 1.0
+        return STEPS_SHARE if self.has_merges else 1.0
 
     @property
     def step_length(self) -> float:
-        return self.start_of_merges / max(1, self.last + bool(self.base_count))
+        return self.start_of_merges / max(self.last + 1, 0 if self.base_count else USUAL_STEPS)
 
     @property
     def end(self) -> Position:

@@ -83,7 +83,7 @@ def decline(result: Result) -> Decline:
 
 def timeline_ticks(timeline: Timeline) -> Ticks:
     """Return round step numbers, and then powers of ten of the regions that are left."""
-    steps = round_numbers(timeline.last, 3 if timeline.merges else 8)
+    steps = round_numbers(timeline.last, 3 if timeline.has_merges else 8)
     ticks = [(step * timeline.step_length, str(step)) for step in steps]
     for power in range(9, -1, -1):
         merges = timeline.base_count - 10**power

@@ -11,7 +11,8 @@ from mshi_desktop.drawing.sheet import paints
 from mshi_desktop.drawing.viewport import Viewport
 
 SMALLEST_NODE_AREA = 40  # In square points. A smaller region's node would cover it.
-UNLIKE_RADII = 6  # Neighbours this many natural radii apart get the hottest colour.
+UNLIKE_RADII = 12  # Neighbours this many natural radii apart get the hottest colour.
+FEW_NODES = 300
 
 
 class Strokes(NamedTuple):
@@ -51,8 +52,10 @@ def graph_strokes(cut: Cut, viewport: Viewport, opacity: float, hovered: int = 0
 
     # Marks shrink as they crowd, and edges fade while one region's are lit.
     spacing = np.sqrt(np.median(areas[nodes])) if len(nodes) else 0
-    width = np.clip(spacing / 40, 0.45, 1.1)
-    radii = np.clip(np.sqrt(areas[nodes]) / 7, 1.2, 5) + 1.5 * (nodes == hovered)
+    width = np.clip(spacing / 40, 0.7 if len(nodes) < FEW_NODES else 0.45, 1.1)
+    radii = np.clip(np.sqrt(areas[nodes]) / 7, 3 if len(nodes) < FEW_NODES else 1.2, 5) + 1.5 * (
+        nodes == hovered
+    )
     edge_alphas = np.where(lit, 1, opacity * (0.4 if hovered else 1))
     widths = np.where(lit, width + 0.7, width)
     lines, discs = np.hstack([points[first], points[second]]), np.tile(points[nodes], 2)

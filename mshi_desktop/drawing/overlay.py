@@ -5,8 +5,8 @@ import numpy as np
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, with_channels
 from mshi_desktop.core.cut import Cut
-from mshi_desktop.drawing.graph import drawn_areas, graph_strokes, in_view
-from mshi_desktop.drawing.palette import DISTINCT, SKY, WHITE, YELLOW, rgb
+from mshi_desktop.drawing.graph import FEW_NODES, drawn_areas, graph_strokes, in_view
+from mshi_desktop.drawing.palette import DISTINCT, INK, SKY, WHITE, YELLOW, rgb
 from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.drawing.sheet import Overlay, Sheet, Tag, paints
 from mshi_desktop.drawing.tones import shade
@@ -104,6 +104,8 @@ def _fills(scene: Scene, cut: Cut, chosen: Array) -> Array:
         cover(fills, everywhere, colours[0, :, :3], means)
     if scene.overlays.distinct:
         cover(fills, everywhere, rgb(*DISTINCT)[distinct_colours(cut)], scene.overlays.distinct)
+    if scene.overlays.graph and cut.count > FEW_NODES:  # Fine lines need a calm ground.
+        cover(fills, everywhere, rgb(INK)[0], 0.55 * scene.overlays.graph)
     if scene.hovered and scene.overlays.graph:
         cover(fills, cut.neighbours(scene.hovered), rgb(SKY)[0], 0.25)
     if scene.hovered:

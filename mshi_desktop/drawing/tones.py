@@ -33,7 +33,7 @@ class Tones:
         bulk = np.where(bulk[0] < bulk[1], bulk, extremes)
         if image.kind == "colour":  # One range for all three, or the hues would shift.
             bulk[:], extremes[:] = ([[span.min()], [span.max()]] for span in (bulk, extremes))
-        plain = extremes.max() >= DIM_TOP if pixels.dtype == np.uint8 else image.kind == "colour"
+        plain = bulk.max() >= DIM_TOP if pixels.dtype == np.uint8 else image.kind == "colour"
         if pixels.dtype == np.uint8:
             extremes[:] = [[0], [255]]
         elif image.kind == "colour":

@@ -52,7 +52,10 @@ def caption(scene: Scene) -> str:
                 if scene.cut.merges
                 else f"{text}: no merge yet"
             )
-        return f"{text} in their mean colours" if scene.browsing else text
+        if scene.browsing:
+            return f"{text} in mean colours"
+        objects = len(scene.work.plane.objects) if scene.work else 0
+        return f"{text}  ·  {counted(objects, 'object')}" if objects else text
     if result is None or step == 0:
         return "Original: nothing has changed yet" if scene.changes else "Original"
     name = f"{result.used.method.step_words[0]} {step}"

@@ -42,7 +42,7 @@ class Editor(QObject):
         self._recipe = session.recipe
         self._result: Result | None = None
         """As it was when the edit in hand began."""
-        self._slow = False
+        self._in_hand: _Request | None = None
         self.category = 0
         """The category that new objects get."""
         self.worker = workers.new("editor")
@@ -62,13 +62,13 @@ class Editor(QObject):
 
     @property
     def pending(self) -> bool:
-        """Whether edits wait behind the one in hand."""
-        return bool(self._waiting)
+        """Whether `work` still lacks an edit that was asked for."""
+        return bool(self._waiting) or (self._in_hand is not None and self.worker.busy)
 
     @property
     def slow(self) -> bool:
         """Whether the edit in hand is one that can be cancelled."""
-        return self.worker.busy and self._slow
+        return self.worker.busy and self._in_hand is not None and self._in_hand.slow
 
     def when_done(self, then: Callable[[Work], object]) -> None:
         """Call `then` on the GUI thread once the edits asked for so far are done."""
@@ -127,10 +127,11 @@ class Editor(QObject):
 
     def _start(self, undo: Undo, request: _Request, edit: Callable[[Work, Job], Work]) -> None:
         def done(work: Work) -> None:
+            self._in_hand = None
             undo.record(work, request.title, request.run)
             self._announce()
 
-        before, self._slow = undo.work, request.slow
+        before, self._in_hand = undo.work, request
         self.worker.append(lambda job: edit(before, job), done)
 
     def _announce(self) -> None:

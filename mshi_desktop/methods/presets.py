@@ -21,7 +21,7 @@ PRESETS = {
     "fluorescence": Preset(
         "Fluorescence",
         "Small bright objects on a dark ground, in stored values.",
-        {"colour_space": "stored", "spatial_radius": 4, "detail": 0.6, "find_polarity": "bright"},
+        {"colour_space": "stored", "spatial_radius": 4, "find_polarity": "bright"},
     ),
     "histology": Preset(
         "Histology",

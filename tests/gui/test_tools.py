@@ -81,12 +81,12 @@ def test_objects_outlast_reruns_and_detail(user):
     user.type_into("range_radius", "250")
     user.type_into("detail", "0")
     user.settle()
-    assert (user.caption, user.objects) == ("1 region", before)
+    assert (user.caption, user.objects) == ("1 region  ·  3 objects", before)
     assert not is_grey(user.colour_at(40, 100))
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")
     assert user.window.form.fields["range_radius"].automatic.isChecked()
-    assert (user.caption, user.objects) == ("4 regions", before)
+    assert (user.caption, user.objects) == ("4 regions  ·  3 objects", before)
 
 
 def test_brush_eraser_and_fill(user):
@@ -163,7 +163,8 @@ def test_categories_by_key_and_by_rule(user, qtbot):
     user.settle()
     qtbot.keyClicks(QApplication.focusWidget(), "Bright")
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
-    qtbot.keyClicks(panel.rule, "mean above 150")
+    panel.rule.setFocus()
+    qtbot.keyClicks(panel.rule, "mean above 150", delay=1)  # Answers arrive between the letters.
     user.settle()
     assert listed() == [("Bright", "1"), ("Category 2", "1"), ("No category", "1")]
     assert panel.note.text() == "2 of 3 meet the rule"

@@ -29,7 +29,9 @@ def paint_scale_bar(painter: QPainter, canvas: Canvas, size: PixelSize | None) -
     length, text = bar[0] * points, bar[1]
     width = max(length, painter.fontMetrics().horizontalAdvance(text)) + 16
     box = QRectF(0, 0, width, painter.fontMetrics().height() + 14)
-    box.moveBottomRight(QPointF(canvas.width() - 18, canvas.height() - 18))
+    corner = canvas.box.mapViewToScene(QPointF(*canvas.shape[::-1]))
+    right, bottom = min(corner.x(), canvas.width()), min(corner.y(), canvas.height())
+    box.moveBottomRight(QPointF(right - 8, bottom - 8))
     _paint_label(painter, box, text, Qt.AlignmentFlag.AlignHCenter)
     painter.fillRect(
         QRectF(box.center().x() - length / 2, box.bottom() - 9, length, 3), Qt.GlobalColor.white

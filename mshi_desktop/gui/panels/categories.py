@@ -48,9 +48,7 @@ class CategoryPanel(QWidget):
         header.setMinimumSectionSize(20)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        self.rule = make(
-            QLineEdit, placeholderText="Rule, as in mean above 800", accessibleName="Rule"
-        )
+        self.rule = make(QLineEdit, accessibleName="Rule")
         self.rule.setToolTip(
             "<p>Objects that meet it get this category, unless given one by hand.</p>"
         )
@@ -68,7 +66,7 @@ class CategoryPanel(QWidget):
             STRETCH, *map(tool_button, (self.add, self.recolour, self.remove)), gap=0
         )
         self.details = ObjectForm(editor, commands)
-        below = column(self.rule, self.note, self.details, margins=(12, 4, 12, 8), gap=4)
+        below = column(self.note, self.rule, self.details, margins=(12, 4, 12, 8), gap=4)
         self.setLayout(column(row(self.list, margins=(6, 0, 8, 0)), below, gap=0))
 
         self.list.currentItemChanged.connect(self._choose)
@@ -157,8 +155,11 @@ class CategoryPanel(QWidget):
             if isinstance(matches, str)
             else f"{matches:,} of {len(work.plane.objects):,} meet the rule"
         )
-        self.note.setVisible(bool(self.note.text()))
+        self.note.setVisible(bool(condition))
         self.rule.setVisible(current.number > 0)
+        image = work.plane.image
+        channel = "" if image.kind == "grey" else f"{image.channel_names[-1]} "
+        self.rule.setPlaceholderText(f"Rule: {channel}mean above 100")
         for command in (self.recolour, self.remove):
             command.setEnabled(current.number > 0)
 

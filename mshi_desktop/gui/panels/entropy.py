@@ -132,7 +132,7 @@ class DeclinePlot(_CursorPlot):
         self.setRange(xRange=(-0.02, 1.02), yRange=(-0.04 * top, 1.08 * top), padding=0)
         self.getAxis("bottom").setTicks([chart.ticks])
         steps = result.used.method.step_words[1]
-        self.name_axis("bottom", f"{steps}, then regions left" if timeline.merges else steps)
+        self.name_axis("bottom", f"{steps}, then regions left" if timeline.has_merges else steps)
 
     def point_at(self, result: Result, position: Position) -> tuple[float, float]:
         return self._cursor.timeline.place(position), entropy_at(result, position)

@@ -88,7 +88,7 @@ class Track(QWidget):
         painter.setPen(QColor(self._themes.current.muted))
         steps, divide = self._session.recipe.method.step_words[1], timeline.start_of_merges
         spans = [(steps, 0, divide - timeline.step_length), ("merges", divide, 1)]
-        for text, start, end in spans if timeline.merges else [(steps, 0, 1)]:
+        for text, start, end in spans if timeline.has_merges else [(steps, 0, 1)]:
             middle = self.point_of((start + end) / 2).x()
             box = QRectF(max(middle, 25) - 50, TRACK_Y + 7, 100, self.height())
             painter.drawText(box, Qt.AlignmentFlag.AlignHCenter, text)
