@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mshi_desktop.arrays import Labels, checked_pixels
-from mshi_desktop.core.finding import FindSettings, find
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.objects.finding import FindSettings, find
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.run import run
 from mshi_desktop.files.reading import read_image

@@ -11,8 +11,8 @@ import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Levels
+from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import ENTROPY, Method, State
-from mshi_desktop.core.working import Working
 from mshi_desktop.hooks import Tick, no_tick
 
 BUDGET_BYTES = 256 << 20

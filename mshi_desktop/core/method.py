@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Literal, Self
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Labels, Levels
+from mshi_desktop.core.levels.spaces import Space
+from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.settings import Settings
-from mshi_desktop.core.spaces import Space
-from mshi_desktop.core.working import Working
 from mshi_desktop.hooks import Tick
 
 STOPPING = "Stopping"

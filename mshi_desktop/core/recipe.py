@@ -5,10 +5,10 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, SerializeAsAny, field_validator
 
-from mshi_desktop.core import shapes
-from mshi_desktop.core.finding import FindSettings
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.method import Method
+from mshi_desktop.core.objects import shapes
+from mshi_desktop.core.objects.finding import FindSettings
 from mshi_desktop.core.settings import Look, Option, Settings, setting, unknown
 from mshi_desktop.errors import MshiError
 

@@ -6,15 +6,15 @@ from functools import cached_property
 from numbers import Integral
 
 from mshi_desktop.arrays import Labels, Mask
-from mshi_desktop.core.cut import Cut
-from mshi_desktop.core.hierarchy import build_hierarchy
 from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
-from mshi_desktop.core.measurements import Measurements, measure
 from mshi_desktop.core.method import Ending
+from mshi_desktop.core.objects.selection import Click, Selector, checked_clicks
 from mshi_desktop.core.recipe import Recipe
-from mshi_desktop.core.regions import Regions
-from mshi_desktop.core.selection import Click, Selector, checked_clicks
+from mshi_desktop.core.regions.cut import Cut
+from mshi_desktop.core.regions.hierarchy import build_hierarchy
+from mshi_desktop.core.regions.measurements import Measurements, measure
+from mshi_desktop.core.regions.regions import Regions
 from mshi_desktop.core.step import Step
 from mshi_desktop.errors import MshiError
 from mshi_desktop.hooks import Tick, no_tick

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from mshi_desktop.core.hierarchy import automatic_min_size
 from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.levels.spaces import space_for
+from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import Ending, Method
 from mshi_desktop.core.recipe import Recipe
+from mshi_desktop.core.regions.hierarchy import automatic_min_size
 from mshi_desktop.core.result import Result
-from mshi_desktop.core.spaces import space_for
-from mshi_desktop.core.working import Working
 from mshi_desktop.errors import Cancelled
 from mshi_desktop.hooks import NO_HOOKS, Hooks
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mshi_desktop.arrays import Array
+from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Timeline
-from mshi_desktop.core.working import Working
 
 MOST_CURVE_POINTS = 300
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mshi_desktop.arrays import Array
-from mshi_desktop.drawing.marks import draw_marks
-from mshi_desktop.drawing.overlay import draw_overlay
+from mshi_desktop.drawing.overlays.marks import draw_marks
+from mshi_desktop.drawing.overlays.overlay import draw_overlay
 from mshi_desktop.drawing.picture import draw_picture
 from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.drawing.viewport import Viewport

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mshi_desktop.arrays import Array, Levels, with_channels
-from mshi_desktop.core.cut import Cut
 from mshi_desktop.core.history import History
-from mshi_desktop.core.working import Window
+from mshi_desktop.core.levels.working import Window
+from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.drawing.palette import HEAT, ramp
 from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.drawing.tones import shade

@@ -3,7 +3,7 @@
 import math
 
 from mshi_desktop.core.image import PixelSize
-from mshi_desktop.core.measurements import UNSCALED, usable_size
+from mshi_desktop.core.regions.measurements import UNSCALED, usable_size
 
 METRES = {"nm": 1e-9, "µm": 1e-6, "mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3}
 

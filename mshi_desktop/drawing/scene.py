@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mshi_desktop.core.cut import Cut
 from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.image import Image
-from mshi_desktop.core.patch import NOTHING, Patch
+from mshi_desktop.core.objects.patch import NOTHING, Patch
+from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.tones import Tones

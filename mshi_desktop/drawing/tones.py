@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mshi_desktop.arrays import Array, Mask, with_channels
-from mshi_desktop.core import sampling
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.levels import sampling
 from mshi_desktop.drawing.palette import STAINS, ramp, rgb
 
 DIM_TOP = 64  # An 8-bit image that stays below this would look black as it is.

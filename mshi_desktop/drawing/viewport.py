@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mshi_desktop.arrays import Array
-from mshi_desktop.core.working import Window
+from mshi_desktop.core.levels.working import Window
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from mshi_desktop.arrays import Array, with_channels
-from mshi_desktop.core.cut import Cut
 from mshi_desktop.core.editing.correcting import keep, let_go
 from mshi_desktop.core.editing.gathering import take_found
 from mshi_desktop.core.editing.work import Work
-from mshi_desktop.core.finding import find
-from mshi_desktop.core.patch import NOTHING, Patch
-from mshi_desktop.core.project import Plane, Project, object_map
+from mshi_desktop.core.objects.finding import find
+from mshi_desktop.core.objects.patch import NOTHING, Patch
+from mshi_desktop.core.objects.project import Plane, Project, object_map
+from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.settings import unknown
 from mshi_desktop.core.timeline import Position

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from mshi_desktop.core.editing import categories, correcting, gathering
 from mshi_desktop.core.editing.work import Work
-from mshi_desktop.core.finding import find
+from mshi_desktop.core.objects.finding import find
 from mshi_desktop.core.result import Result
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.palette import CATEGORIES
-from mshi_desktop.gui.editor import Editor
+from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job
 

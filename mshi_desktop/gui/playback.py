@@ -5,8 +5,8 @@ import time
 from PySide6.QtCore import QObject, QTimer
 
 from mshi_desktop.core.timeline import Position
-from mshi_desktop.gui.cursor import Cursor
-from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.theme import icon
 from mshi_desktop.gui.widgets import action
 

@@ -8,29 +8,29 @@ from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QStackedWidget,
 
 from mshi_desktop.gui.canvas.panel import ImagePanel
 from mshi_desktop.gui.commands import Commands
-from mshi_desktop.gui.counter import Counter
-from mshi_desktop.gui.cursor import Cursor
 from mshi_desktop.gui.documents.autosave import Autosave
 from mshi_desktop.gui.documents.bookmark import Bookmark
 from mshi_desktop.gui.documents.exporting import Exporting
 from mshi_desktop.gui.documents.opening import Opening
 from mshi_desktop.gui.documents.projects import Projects
-from mshi_desktop.gui.editor import Editor
 from mshi_desktop.gui.menus import add_menus
 from mshi_desktop.gui.panels.categories import CategoryPanel
 from mshi_desktop.gui.panels.entropy import EntropyPanel
-from mshi_desktop.gui.panels.form import Form
 from mshi_desktop.gui.panels.histogram import HistogramPanel
-from mshi_desktop.gui.panels.measurements import MeasurementPanel
 from mshi_desktop.gui.panels.messages import Banner, Status
+from mshi_desktop.gui.panels.settings.form import Form
+from mshi_desktop.gui.panels.tables.measurements import MeasurementPanel
 from mshi_desktop.gui.panels.timeline import TimelinePanel
 from mshi_desktop.gui.panels.welcome import Welcome
 from mshi_desktop.gui.playback import Playback
-from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.state.counter import Counter
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.editor import Editor
+from mshi_desktop.gui.state.session import Session
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.theme import ICONS, Themes
 from mshi_desktop.gui.tools.tool import Bench
 from mshi_desktop.gui.tools.toolbox import Toolbox
-from mshi_desktop.gui.view import View
 from mshi_desktop.gui.widgets import column, label, make, row
 from mshi_desktop.gui.worker import Workers
 

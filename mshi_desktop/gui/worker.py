@@ -4,16 +4,19 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
+from mshi_desktop import algorithms
 from mshi_desktop.errors import Cancelled, MshiError
 from mshi_desktop.hooks import Hooks
 
 Answer = TypeVar("Answer")
 
 PROGRESS_SECONDS = 0.04
+COMPILING = "Compiling for this processor (once only)"
 
 
 class Job:
@@ -30,6 +33,10 @@ class Job:
     @property
     def hooks(self) -> Hooks:
         return Hooks(self._report, self.stopping.is_set)
+
+    def watch_compiling(self) -> AbstractContextManager[None]:
+        """Report any compiling inside the block, since it takes seconds."""
+        return algorithms.watch_compiling(lambda: self._report(COMPILING, 0))
 
     def send(self, slot: Callable[..., object], *arguments: object) -> None:
         """Call `slot` on the GUI thread."""

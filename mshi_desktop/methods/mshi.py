@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 from mshi_desktop import algorithms
+from mshi_desktop.core.levels.spaces import Space
+from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import ENTROPY, STOPPING, Ending, Gauge, Method, Quantity, State
 from mshi_desktop.core.settings import VALUE_UNIT, Look, setting
-from mshi_desktop.core.spaces import Space
-from mshi_desktop.core.working import Working
 from mshi_desktop.hooks import Tick
 
 # Finer levels would keep a run going for many passes, over changes too small to see.

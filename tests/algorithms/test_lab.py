@@ -2,7 +2,7 @@ import numpy as np
 from skimage.color import rgb2lab
 
 from mshi_desktop import algorithms
-from mshi_desktop.core.spaces import LAB_ORIGINS, LAB_SPAN
+from mshi_desktop.core.levels.spaces import LAB_ORIGINS, LAB_SPAN
 
 CUBE = np.stack(np.meshgrid(*[np.arange(0, 256, 5)] * 3), axis=-1).reshape(52, -1, 3).astype("u2")
 STEPS = np.full(3, 0.01)

@@ -6,8 +6,8 @@ from scipy import ndimage
 from skimage import draw, measure
 
 from mshi_desktop import algorithms
-from mshi_desktop.core import shapes
-from mshi_desktop.core.patch import Patch
+from mshi_desktop.core.objects import shapes
+from mshi_desktop.core.objects.patch import Patch
 
 SHAPE = (24, 30)
 CENTRES = np.indices(SHAPE)[::-1].reshape(2, -1).T + 0.5

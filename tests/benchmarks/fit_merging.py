@@ -23,7 +23,7 @@ from mshi_desktop.algorithms.regions.evidence import gather_evidence
 from mshi_desktop.algorithms.regions.graph import trace_graph
 from mshi_desktop.algorithms.regions.merging import merge_regions
 from mshi_desktop.algorithms.regions.tree import cut_tree
-from mshi_desktop.core.hierarchy import lab_step
+from mshi_desktop.core.regions.hierarchy import lab_step
 
 START = {"size": 0.5, "step": 1.0, "palette": 1.0}
 ROUNDS = 3

@@ -8,8 +8,8 @@ from mshi_desktop.core import history
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.charts import histogram
 from mshi_desktop.drawing.flatten import flattened
-from mshi_desktop.drawing.graph import graph_strokes
-from mshi_desktop.drawing.overlay import draw_overlay
+from mshi_desktop.drawing.overlays.graph import graph_strokes
+from mshi_desktop.drawing.overlays.overlay import draw_overlay
 from mshi_desktop.drawing.picture import draw_picture
 from mshi_desktop.drawing.scene import Overlays, Scene
 from mshi_desktop.drawing.tones import Tones

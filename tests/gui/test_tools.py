@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 from skimage import draw
 
 import mshi_desktop as mshi
-from mshi_desktop.core.patch import Patch
+from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.gui.tools.survey import AreaRectangleTool, ScaleTool
 
 RIGHT, SHIFT = Qt.MouseButton.RightButton, Qt.KeyboardModifier.ShiftModifier

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from mshi_desktop.core.editing.work import Work
-from mshi_desktop.core.project import Category
+from mshi_desktop.core.objects.project import Category
 from mshi_desktop.core.recipe import Recipe, Rule
 from mshi_desktop.errors import MshiError
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Literal
 
 from mshi_desktop.core.editing.work import SELECTION, Clicks, Work
-from mshi_desktop.core.patch import Patch
-from mshi_desktop.core.selection import Frame, Hint, Resize, Selector, Stroke
+from mshi_desktop.core.objects.patch import Patch
+from mshi_desktop.core.objects.selection import Frame, Hint, Resize, Selector, Stroke
 from mshi_desktop.errors import MshiError
 
 Mode = Literal["plain", "add", "subtract"]

@@ -4,11 +4,11 @@ import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Labels
-from mshi_desktop.core import shapes
 from mshi_desktop.core.editing.work import SELECTION, Work
-from mshi_desktop.core.patch import NOTHING, Patch
-from mshi_desktop.core.project import Object
-from mshi_desktop.core.regions import Regions
+from mshi_desktop.core.objects import shapes
+from mshi_desktop.core.objects.patch import NOTHING, Patch
+from mshi_desktop.core.objects.project import Object
+from mshi_desktop.core.regions.regions import Regions
 from mshi_desktop.errors import MshiError
 
 # A similar region's mean lies within this many of the example's deviations, plus two natural radii;

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mshi_desktop.core.patch import NOTHING, Patch
-from mshi_desktop.core.project import Object, Plane, Project, object_map
-from mshi_desktop.core.selection import Hint, Selector
+from mshi_desktop.core.objects.patch import NOTHING, Patch
+from mshi_desktop.core.objects.project import Object, Plane, Project, object_map
+from mshi_desktop.core.objects.selection import Hint, Selector
 
 SELECTION = 0
 """Where an object's number is expected: the selection instead."""

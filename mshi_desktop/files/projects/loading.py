@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import Georeference, Image, PixelSize
-from mshi_desktop.core.patch import Patch
-from mshi_desktop.core.project import Category, Object, Plane, Project, object_map
+from mshi_desktop.core.objects.patch import Patch
+from mshi_desktop.core.objects.project import Category, Object, Plane, Project, object_map
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.projects.document import (
     NAME,

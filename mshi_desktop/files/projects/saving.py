@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mshi_desktop.core.patch import Patch
-from mshi_desktop.core.project import Plane, Project
+from mshi_desktop.core.objects.patch import Patch
+from mshi_desktop.core.objects.project import Plane, Project
 from mshi_desktop.files.projects.document import NAME, Document, SavedView
 from mshi_desktop.files.recipes import recipe_to_data
 from mshi_desktop.files.writing import replacing

@@ -4,8 +4,8 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from mshi_desktop.core.image import PixelSize
+from mshi_desktop.drawing.overlays.sheet import Tag
 from mshi_desktop.drawing.scale_bar import scale_bar
-from mshi_desktop.drawing.sheet import Tag
 from mshi_desktop.gui.canvas.canvas import Canvas
 
 GROUND = QColor(16, 18, 22, 195)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QPushButton, QWidget
 
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.tones import Range
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.widgets import Slider, column, label, make, row
 
 STEPS = 1000

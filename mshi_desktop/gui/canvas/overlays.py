@@ -6,8 +6,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from mshi_desktop.drawing.scene import Overlays
-from mshi_desktop.gui.cursor import Cursor
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.widgets import Slider, action, make
 
 # Name: title, key, first opacity in per cent, and tip.

@@ -6,15 +6,15 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPainter
 
 from mshi_desktop.drawing import words
-from mshi_desktop.drawing.marks import draw_marks, marks_key
-from mshi_desktop.drawing.overlay import draw_overlay, overlay_key
+from mshi_desktop.drawing.overlays.marks import draw_marks, marks_key
+from mshi_desktop.drawing.overlays.overlay import draw_overlay, overlay_key
+from mshi_desktop.drawing.overlays.sheet import Overlay
 from mshi_desktop.drawing.picture import Picture, draw_picture, picture_key
 from mshi_desktop.drawing.scene import Scene
-from mshi_desktop.drawing.sheet import Overlay
 from mshi_desktop.drawing.viewport import Viewport
 from mshi_desktop.gui.canvas.canvas import Canvas
 from mshi_desktop.gui.canvas.captions import paint_scale_bar, paint_tags
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.widgets import timer
 from mshi_desktop.gui.worker import Job, Workers
 

@@ -8,10 +8,10 @@ from mshi_desktop.gui.canvas.contrast import ContrastForm
 from mshi_desktop.gui.canvas.overlays import OverlayForm
 from mshi_desktop.gui.canvas.painter import Painter
 from mshi_desktop.gui.canvas.pointer import Pointer
-from mshi_desktop.gui.cursor import Cursor
-from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.session import Session
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.theme import Themes
-from mshi_desktop.gui.view import View
 from mshi_desktop.gui.widgets import action, column, label, popup
 from mshi_desktop.gui.worker import Workers
 

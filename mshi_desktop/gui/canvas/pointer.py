@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from mshi_desktop.core.cut import Cut
 from mshi_desktop.core.editing.clicking import Mode
+from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.drawing import words
 from mshi_desktop.gui.canvas.canvas import Canvas
 from mshi_desktop.gui.canvas.painter import Painter
-from mshi_desktop.gui.cursor import Cursor
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.view import View
 
 Pixel = tuple[int, int]
 

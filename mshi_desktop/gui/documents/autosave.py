@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject
 from PySide6.QtWidgets import QWidget
 
-from mshi_desktop.core.project import Project
+from mshi_desktop.core.objects.project import Project
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.projects import ENDING
@@ -17,7 +17,7 @@ from mshi_desktop.files.projects.saving import save_project
 from mshi_desktop.gui.documents.bookmark import Bookmark
 from mshi_desktop.gui.documents.dialogs import Role, ask
 from mshi_desktop.gui.documents.projects import Projects
-from mshi_desktop.gui.editor import Editor
+from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.widgets import timer
 from mshi_desktop.gui.worker import Job, Workers
 

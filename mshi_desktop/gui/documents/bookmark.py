@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, QPointF
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.gui.canvas.panel import ImagePanel
-from mshi_desktop.gui.cursor import Cursor
-from mshi_desktop.gui.session import Session
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.session import Session
+from mshi_desktop.gui.state.view import View
 
 
 class Bookmark(QObject):

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mshi_desktop.files.exports import EXPORTS, Export, Subject
-from mshi_desktop.gui.cursor import Cursor
 from mshi_desktop.gui.documents.dialogs import ask_where
-from mshi_desktop.gui.session import Session
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.session import Session
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job, Worker
 

@@ -17,7 +17,7 @@ from mshi_desktop.files.projects import ENDING
 from mshi_desktop.files.projects.loading import load_project
 from mshi_desktop.files.reading import ENDINGS, read_image
 from mshi_desktop.gui.documents.projects import Projects, Then
-from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job, Workers
 from mshi_desktop.methods.presets import guess_preset
@@ -52,7 +52,7 @@ class Opening(QObject):
         self.paste = action(self, "&Paste Image", self._paste, "Ctrl+V")
         self.samples = QMenu("&Samples", window, toolTipsVisible=True)
         for name, sample in samples().items():
-            open_it = lambda name=name: self.open_sample(name)  # noqa: E731
+            open_it = partial(self.open_sample, name)
             self.samples.addAction(action(self, sample.title, open_it, tip=sample.credit))
         self.recent = QMenu("Open &Recent", window, toolTipsVisible=True)
         self._list_recent()
@@ -149,7 +149,7 @@ class Opening(QObject):
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in self._recent_paths():
-            title, open_it = path.name.replace("&", "&&"), lambda path=path: self.open(path)
+            title, open_it = path.name.replace("&", "&&"), partial(self.open, path)
             self.recent.addAction(action(self.recent, title, open_it, tip=str(path)))
         self.recent.setEnabled(not self.recent.isEmpty())
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from mshi_desktop.core.image import Image
-from mshi_desktop.core.project import Plane, Project
+from mshi_desktop.core.objects.project import Plane, Project
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.settings import VALUE_UNIT
 from mshi_desktop.drawing.tones import Tones
@@ -17,8 +17,8 @@ from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.files.projects.saving import save_project
 from mshi_desktop.gui.documents.bookmark import Bookmark
 from mshi_desktop.gui.documents.dialogs import Role, ask, ask_where
-from mshi_desktop.gui.editor import Editor
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.state.editor import Editor
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job, Worker
 from mshi_desktop.methods import recipe_for

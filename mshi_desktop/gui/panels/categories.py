@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
 
 from mshi_desktop.core.editing import categories
 from mshi_desktop.core.editing.work import Work
-from mshi_desktop.core.measurements import area_unit, usable_size
-from mshi_desktop.core.project import Category
+from mshi_desktop.core.objects.project import Category
+from mshi_desktop.core.regions.measurements import area_unit, usable_size
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.palette import CATEGORIES
 from mshi_desktop.gui.commands import Commands
-from mshi_desktop.gui.counter import Counter
-from mshi_desktop.gui.editor import Editor
 from mshi_desktop.gui.panels.object_form import NO_CATEGORY, ObjectForm, swatch
+from mshi_desktop.gui.state.counter import Counter
+from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.widgets import STRETCH, action, column, label, make, row, tool_button
 
 KEY, NAME, COUNT, AREA = range(4)

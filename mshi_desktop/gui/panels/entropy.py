@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QWidget
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.charts import decline, round_numbers
-from mshi_desktop.gui.cursor import Cursor
 from mshi_desktop.gui.panels.plot import Plot, pen, tint
-from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import ShortenedLabel, column, row
 

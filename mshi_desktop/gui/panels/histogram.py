@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
 
 from mshi_desktop.drawing.charts import Bars, histogram
 from mshi_desktop.drawing.palette import curve_colour
-from mshi_desktop.gui.cursor import Cursor
 from mshi_desktop.gui.panels.plot import Plot, pen, tint
-from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import STRETCH, column, make, row
 from mshi_desktop.gui.worker import Job, Workers

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from mshi_desktop.drawing import words
-from mshi_desktop.gui.cursor import Cursor
-from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.widgets import ShortenedLabel, action, label, make, row, timer, tool_button
 from mshi_desktop.gui.worker import Worker
 

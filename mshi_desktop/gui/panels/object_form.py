@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
 )
 
 from mshi_desktop.core.editing import correcting
-from mshi_desktop.core.project import Category
+from mshi_desktop.core.objects.project import Category
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.palette import UNSORTED
 from mshi_desktop.gui.commands import Commands
-from mshi_desktop.gui.editor import Editor
+from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.widgets import column, label, make, row
 
 NO_CATEGORY = Category(0, "No category", UNSORTED)

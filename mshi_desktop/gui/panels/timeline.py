@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QWidget
 
 from mshi_desktop.core.timeline import Position
-from mshi_desktop.gui.cursor import Cursor
 from mshi_desktop.gui.playback import Playback
-from mshi_desktop.gui.session import Session
+from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import make, row, tool_button
 

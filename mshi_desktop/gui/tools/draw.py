@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
-from mshi_desktop.core import shapes
 from mshi_desktop.core.editing import correcting
 from mshi_desktop.core.editing.clicking import Mode
 from mshi_desktop.core.editing.work import Work
-from mshi_desktop.core.patch import NOTHING
+from mshi_desktop.core.objects import shapes
+from mshi_desktop.core.objects.patch import NOTHING
+from mshi_desktop.core.objects.shapes import Point
 from mshi_desktop.core.result import Result
-from mshi_desktop.core.shapes import Point
 from mshi_desktop.gui.tools.tool import Bench, Tool
 from mshi_desktop.gui.widgets import make
 

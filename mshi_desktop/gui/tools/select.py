@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter
 
 from mshi_desktop.core.editing import clicking
 from mshi_desktop.core.editing.work import SELECTION, Work
-from mshi_desktop.core.patch import NOTHING, Patch
+from mshi_desktop.core.objects.patch import NOTHING, Patch
+from mshi_desktop.core.objects.selection import Frame, Hint, Resize, Stroke
+from mshi_desktop.core.objects.shapes import Point
 from mshi_desktop.core.result import Result
-from mshi_desktop.core.selection import Frame, Hint, Resize, Stroke
-from mshi_desktop.core.shapes import Point
 from mshi_desktop.gui.tools.tool import Bench, Tool
 from mshi_desktop.gui.worker import Job
 

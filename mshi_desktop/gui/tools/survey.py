@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit
 
 from mshi_desktop.core.image import PixelSize
-from mshi_desktop.core.measurements import UNSCALED, usable_size
-from mshi_desktop.core.shapes import Point
+from mshi_desktop.core.objects.shapes import Point
+from mshi_desktop.core.regions.measurements import UNSCALED, usable_size
 from mshi_desktop.drawing.scale_bar import METRES
-from mshi_desktop.gui.editor import Editor
+from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.tools.draw import PolygonTool
 from mshi_desktop.gui.tools.tool import Bench, Tool
 from mshi_desktop.gui.widgets import label, make

@@ -10,12 +10,12 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from mshi_desktop.core.editing.clicking import Mode
-from mshi_desktop.core.shapes import Point, corners
+from mshi_desktop.core.objects.shapes import Point, corners
 from mshi_desktop.drawing.palette import INK, SELECTED, VERMILION, WHITE
 from mshi_desktop.gui.canvas.canvas import Canvas
-from mshi_desktop.gui.editor import Editor
-from mshi_desktop.gui.session import Session
-from mshi_desktop.gui.view import View
+from mshi_desktop.gui.state.editor import Editor
+from mshi_desktop.gui.state.session import Session
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.worker import Worker
 
 SLIP = 5  # A press that moves fewer points than this is a click.

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import mshi_desktop as mshi
 from mshi_desktop.core.image import Georeference, PixelSize
-from mshi_desktop.core.patch import Patch
-from mshi_desktop.core.project import Category, Object, Plane, Project
+from mshi_desktop.core.objects.patch import Patch
+from mshi_desktop.core.objects.project import Category, Object, Plane, Project
 from mshi_desktop.core.recipe import Rule
 from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.files.projects.loading import load_project
