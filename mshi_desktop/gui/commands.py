@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QWidget
 from mshi_desktop.core.editing import categories, correcting, gathering
 from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.objects.finding import find
+from mshi_desktop.core.objects.project import NEVER
 from mshi_desktop.core.result import Result
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.palette import CATEGORIES
+from mshi_desktop.errors import MshiError
 from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job
@@ -54,17 +56,9 @@ class Commands(QObject):
     def keep_selection(self, separately: bool = False) -> None:
         number, taking = self._editor.category, self._editor.taking.isChecked()
 
-        def edit(work: Work) -> Work:
-            ruled = {rule.category for rule in work.project.recipe.rules}
-            # A category with a rule is the rule's to give, unless its key is pressed.
-            given = (
-                c.number
-                for c in work.project.categories
-                if c.number == number and c.name not in ruled
-            )
-            return correcting.keep(work, next(given, 0), separately, taking)
-
-        self._editor.apply("Keep", edit)
+        self._editor.apply(
+            "Keep", lambda work: correcting.keep(work, _for_new(work, number), separately, taking)
+        )
 
     def assign(self, number: int) -> None:
         """Make a category the current one, and give it to what is in hand. It may be a new one."""
@@ -73,9 +67,10 @@ class Commands(QObject):
         def edit(work: Work) -> Work:
             if number and all(each.number != number for each in work.project.categories):
                 work = categories.add(work, CATEGORIES, number=number)
+            given = number or (NEVER if work.project.recipe.rules else 0)
             if work.plane.selection:
-                return correcting.keep(work, number, taking=taking)
-            return correcting.describe(work, category=number)
+                return correcting.keep(work, given, taking=taking)
+            return correcting.describe(work, category=given)
 
         self._editor.category = number
         self._editor.apply("Category", edit)
@@ -97,17 +92,30 @@ class Commands(QObject):
         self._editor.apply_to_regions("Select Similar", edit)
 
     def _find(self) -> None:
+        number = self._editor.category
+
         def edit(work: Work, job: Job) -> Work:
             recipe, tick = work.project.recipe, job.hooks.stage("Finding objects")
             found = find(recipe.preparation.limit(work.plane.image), recipe.finding, tick)
             what = words.counted(found.count, "bright object" if found.bright else "dark object")
-            job.send(
-                self.found.emit, f"Found {what if found.count else 'nothing'} in {found.channel}"
-            )
-            return gathering.take_found(work, found.labels)
+            after = gathering.take_found(work, found.labels, _for_new(work, number))
+            new = after.plane.next_number - work.plane.next_number
+            sentence = f"Found {what if found.count else 'nothing'} in {found.channel}"
+            job.send(self.found.emit, sentence if new == found.count else f"{sentence}; {new} new")
+            return after
 
         self._editor.apply_slow("Find Objects", edit)
 
 
+def _for_new(work: Work, marked: int) -> int:
+    """Return the category of new objects. One with a rule is the rule's to give."""
+    ruled = {rule.category for rule in work.project.recipe.rules}
+    return marked * any(c.number == marked and c.name not in ruled for c in work.project.categories)
+
+
 def _all_picked(work: Work) -> Work:
-    return correcting.let_go(work).picking(each.number for each in work.plane.objects)
+    if work.plane.selection:
+        raise MshiError(
+            "Keep the selection with Enter, or drop it with Esc, before picking objects."
+        )
+    return work.picking(each.number for each in work.plane.objects)

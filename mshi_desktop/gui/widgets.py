@@ -7,10 +7,13 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QMenu,
+    QScrollArea,
     QSizePolicy,
     QSlider,
     QToolButton,
@@ -121,6 +124,7 @@ class Slider(QSlider):
         self.setSingleStep(max(1, steps // 100))
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        KeyClaim(self, "Left", "Right", "Home", "End")
 
     def show_value(self, value: int) -> None:
         """Move the handle without a signal, unless the user holds it."""
@@ -129,13 +133,49 @@ class Slider(QSlider):
             self.setValue(value)
             self.blockSignals(False)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            keys = Qt.Key
-            if event.key() in (keys.Key_Left, keys.Key_Right, keys.Key_Home, keys.Key_End):
-                event.accept()
-                return True
-        return super().event(event)
+
+class KeyClaim(QObject):
+    """Lets a widget that has the focus keep keys that are otherwise the window's shortcuts."""
+
+    def __init__(self, widget: QWidget, *keys: str) -> None:
+        super().__init__(widget)
+        self._keys = [QKeySequence(key) for key in keys]
+        widget.installEventFilter(self)
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:  # noqa: N802
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        event.setAccepted(QKeySequence(event.keyCombination()) in self._keys)
+        return event.isAccepted()
+
+
+class ScrollingPanel(QScrollArea):
+    """A form that scrolls rather than push its neighbours aside."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(256)
+
+    def hold(self, layout: QLayout) -> None:
+        content = QWidget()
+        content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        content.setLayout(layout)
+        self.setWidget(content)
+        self.guard_wheel()
+
+    def guard_wheel(self) -> None:
+        """Have sliders and choices pass the wheel on, so that scrolling changes no setting."""
+        for control in (*self.findChildren(QSlider), *self.findChildren(QComboBox)):
+            control.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:  # noqa: N802
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QSlider | QComboBox):
+            event.ignore()
+            return True
+        return super().eventFilter(watched, event)
 
 
 class ShortenedLabel(QLabel):

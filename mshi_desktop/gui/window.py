@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QIcon
+from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QStackedWidget, QWidget
 
 from mshi_desktop.gui.canvas.panel import ImagePanel
@@ -31,7 +31,7 @@ from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.theme import ICONS, Themes
 from mshi_desktop.gui.tools.tool import Bench
 from mshi_desktop.gui.tools.toolbox import Toolbox
-from mshi_desktop.gui.widgets import column, label, make, row
+from mshi_desktop.gui.widgets import STRETCH, column, label, make, row
 from mshi_desktop.gui.worker import Workers
 
 TITLE = "MSHi Desktop"
@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
         self.autosave = Autosave(self, autosave_folder, editor, self.projects, bookmark, workers)
         self.opening = Opening(self, session, self.projects, workers, settings)
         self.exporting = Exporting(self, session, cursor, view, writer, settings)
-        self.welcome, self.banner = Welcome(self.opening, workers), Banner()
+        self.welcome = Welcome(self.opening, workers)
         self.status = Status(
             session, cursor, [self.opening.reader, session.engine, editor.worker, writer]
         )
@@ -84,9 +84,10 @@ class MainWindow(QMainWindow):
         themes.changed.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.projects.unsaved and not self._may_close:
+        if not self._may_close and (self.editor.pending or self.projects.unsaved):
             event.ignore()
-            self.projects.when_safe(self.close_unasked)
+            # Not from inside this event, where Qt ignores a second close.
+            self.projects.when_safe(lambda: QTimer.singleShot(0, self, self.close_unasked))
             return
         self._settings.setValue("geometry", self.saveGeometry())
         if self.session.image:
@@ -95,6 +96,11 @@ class MainWindow(QMainWindow):
         self.autosave.discard()
         self.workers.close()
         super().closeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter, once a field has taken its text, hands the keys back to the image."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.image.canvas.setFocus()
 
     def close_unasked(self) -> None:
         self._may_close = True
@@ -110,6 +116,7 @@ class MainWindow(QMainWindow):
             signal.connect(lambda path: self.status.notify(f"Saved {path}"))
         self.session.opened.connect(self._show_image)
         self.projects.state_changed.connect(self._write_title)
+        self.editor.asked.connect(lambda: self.status.notify(""))
         self.commands.found.connect(self.status.notify)
         self.image.pointer.read.connect(self.status.reading.setText)
         self.table.located.connect(self._bring_into_view)
@@ -117,20 +124,23 @@ class MainWindow(QMainWindow):
             self.commands.take_enter_in(panel)
 
     def _write_title(self) -> None:
-        self.setWindowTitle(f"{self.projects.name}{' •' * self.projects.unsaved} — {TITLE}")
+        image, name = self.session.image, self.projects.name + " •" * self.projects.unsaved
+        plane = (
+            f" (plane {image.plane + 1} of {image.planes})" if image and image.planes > 1 else ""
+        )
+        self.setWindowTitle(f"{name}{plane} — {TITLE}")
 
     def _arrange(self) -> None:
-        work, centre, self._pages = QWidget(), QWidget(), QStackedWidget()
+        work, self._pages = QWidget(), QStackedWidget()
         work.setLayout(column(self.toolbox, self.image, self.timeline, gap=0))
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(work)
-        layout = column(self.banner, self._pages, gap=0)
-        layout.setStretch(1, 1)
-        centre.setLayout(layout)
-        self.setCentralWidget(centre)
+        self._pages.setMinimumSize(420, 300)  # Or the row of samples would widen the window.
+        self.banner = Banner(self._pages)
+        self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
         self.docks = [
-            self._dock("Settings", self.form, LEFT, row(None)),
+            self._dock("Settings", self.form, LEFT, row(STRETCH, self.form.button)),
             self._dock("Categories", self.categories, LEFT, self.categories.controls),
             self._dock("Histogram", self.histogram, RIGHT, self.histogram.controls),
             self._dock("Entropy", self.entropy, RIGHT, self.entropy.controls),
@@ -162,14 +172,13 @@ class MainWindow(QMainWindow):
         if self._pages.currentWidget() is not self.welcome:
             return
         self._pages.setCurrentIndex(1)
-        self._pages.removeWidget(self.welcome)  # Its width would limit the window's.
         for command in self._need_an_image:
             command.setEnabled(True)
         if not self.restoreState(self._remembered("docks")):
             for dock in self.docks:
                 dock.show()
             self.resizeDocks(self.docks[1:3], [260, 370], Qt.Orientation.Horizontal)
-            self.resizeDocks(self.docks, [620, 380, 250, 430, 320], Qt.Orientation.Vertical)
+            self.resizeDocks(self.docks, [570, 430, 250, 430, 320], Qt.Orientation.Vertical)
         self.image.canvas.setFocus()
 
     def _bring_into_view(self, point: QPointF) -> None:

@@ -89,10 +89,13 @@ class User:
         self.qtbot.mouseRelease(widget, button, keys, places[-1])
 
     def answer_file_dialog(self, path):
+        self.accept_file_dialog(path)
+        self.settle()
+
+    def accept_file_dialog(self, path):
         (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
         dialog.findChild(QLineEdit).setText(str(path))
         dialog.accept()
-        self.settle()
 
     def answer(self, text):
         (button,) = (

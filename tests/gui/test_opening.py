@@ -12,6 +12,7 @@ def test_a_sample_opens_from_the_empty_window_and_is_segmented(user):
     user.settle()
     result = user.window.session.result
     assert user.window.form.isVisible()
+    assert user.window.size().toTuple() == (1280, 720)
     assert user.status == f"{result.ending.message}  ·  {result.labels.max()} regions"
     assert user.caption == f"{result.labels.max()} regions"
 

@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
+from mshi_desktop.files.projects.loading import load_project
 from mshi_desktop.gui.documents import autosave
 
 
@@ -43,7 +44,7 @@ def test_closing_with_unsaved_work_asks(user):
     user.window.close()
     user.answer("Save")
     user.answer_file_dialog(user.folder / "work.mshi")
-    assert not user.window.isVisible()
+    user.until(lambda: not user.window.isVisible())
     assert (user.folder / "work.mshi").exists()
 
 
@@ -107,7 +108,7 @@ def test_presets_are_guessed_and_the_users_own_are_remembered(user, qtbot):
     assert presets.currentText() == "Fluorescence"
     user.type_into("spatial_radius", "9")
     presets.save.trigger()
-    qtbot.keyClicks(QApplication.activeModalWidget().focusWidget(), "Mine\r")
+    qtbot.keyClicks(QApplication.activeModalWidget().findChild(QLineEdit), "Mine\r")
     assert presets.currentText() == "Mine"
 
     user.quit()
@@ -117,3 +118,44 @@ def test_presets_are_guessed_and_the_users_own_are_remembered(user, qtbot):
     for _ in range(user.window.form.preset.count()):
         qtbot.keyClick(user.window.form.preset, Qt.Key.Key_Down)
     assert user.window.form.fields["spatial_radius"].text.text() == "9"
+
+
+def test_reopening_the_open_project_and_saving_first_shows_what_was_saved(user):
+    user.press("Ctrl+S")
+    user.answer_file_dialog(user.folder / "dose 0.5")
+    user.click_at(5, 70)
+    user.press("Return")
+    user.window.opening.open(user.folder / "dose 0.5.mshi")
+    user.settle()
+    user.answer("Save")
+    assert (list(user.objects), user.window.projects.unsaved) == ([1, 2], False)
+
+
+def test_a_click_that_waits_for_regions_holds_up_neither_edits_nor_saving(user, gate, qtbot):
+    user.type_into("spatial_radius", "3")
+    user.until(lambda: not user.window.session.result.regions)
+    user.click(user.surface, user.place(5, 70))
+    user.window.commands.numbered[1].trigger()
+    with qtbot.waitSignal(user.window.projects.saved):
+        user.window.projects.save.trigger()
+        user.accept_file_dialog(user.folder / "work.mshi")
+    assert load_project(user.folder / "work.mshi")[0].plane.objects[0].category == 2
+
+
+def test_closing_waits_for_an_edit_that_is_under_way(user, target):
+    user.open(target, "next.png")
+    user.answer("Discard")
+    user.window.commands.find_objects.trigger()
+    user.window.close()
+    user.settle()
+    user.answer("Cancel")
+    assert user.window.isVisible()
+    assert user.objects
+
+
+def test_a_refused_setting_leaves_no_step_to_undo(user):
+    user.window.session.change(at_once=True, area=[500, 500, 600, 600])
+    user.settle()
+    assert "holds no valid pixel" in user.complaint
+    user.press("Ctrl+Z")
+    assert (user.objects, user.complaint) == ({}, "")

@@ -199,7 +199,8 @@ def test_an_area_of_interest_limits_regions_and_finding(user):
 
 
 def test_a_drawn_line_sets_the_scale_for_the_table_and_the_bar(user, qtbot):
-    corner = np.s_[-60:-10, -200:-10]
+    end = user.place(79, 119)
+    corner = np.s_[end.y() - 50 : end.y(), end.x() - 160 : end.x()]
     bare = user.look(user.window.image.canvas)[corner]
     user.window.toolbox.choices[ScaleTool].trigger()
     user.drag_through((10, 10), (10, 50), (10, 110))
@@ -222,3 +223,56 @@ def test_the_cut_out_is_the_selection_on_a_clear_ground(user):
     cut = mshi.read_image(user.folder / "cut.png")
     np.testing.assert_array_equal(cut.valid, Patch.of(LABELS == 3).mask)
     np.testing.assert_array_equal(np.atleast_3d(cut.pixels)[..., 0], cut.valid * 120)
+
+
+def test_select_all_in_a_filtered_table_spares_the_hidden_rows(user, qtbot):
+    user.press("Ctrl+F")
+    qtbot.keyClicks(user.window.table.filter, "mean > 150")
+    user.settle()
+    user.window.table.view.setFocus()
+    qtbot.keySequence(user.window.table.view, "Ctrl+A")
+    user.press("Del")
+    assert list(user.objects) == [3]
+
+
+def test_a_name_being_typed_is_kept_and_found_objects_get_the_marked_category(user, qtbot):
+    for name in ("Alpha", "Beta\r"):
+        user.window.categories.add.trigger()
+        user.settle()
+        qtbot.keyClicks(QApplication.focusWidget(), name)
+    user.settle()
+    user.press("Ctrl+F")
+    assert [each.name for each in user.work.project.categories] == ["Alpha", "Beta"]
+    assert user.cells("category") == ["Beta"] * 3
+
+
+def test_zero_takes_an_object_out_of_a_rule(user, qtbot):
+    user.press("Ctrl+F")
+    user.press("1")
+    qtbot.keyClicks(user.window.categories.rule, "mean > 150")
+    user.click_at(40, 20)
+    assert user.window.categories.details.category.currentText() == "Rule: Category 1"
+    user.press("0")
+    assert sorted(user.cells("category")) == ["", "", "Category 1"]
+
+
+def test_a_polygon_extends_the_object_that_it_starts_on_and_undo_drops_a_corner(user, qtbot):
+    user.press("Ctrl+F")
+    user.press("V")
+    user.press("Y")
+    for corner in ((40, 20), (75, 5), (75, 35), (5, 5)):
+        user.click_at(*corner)
+    for keys in ("Ctrl+Z", "Return"):
+        qtbot.keySequence(user.window.image.canvas, keys)
+    user.settle()
+    assert (user.objects[1].holds(70, 20), user.objects[1].holds(15, 9)) == (True, False)
+    assert not is_grey(user.colour_at(70, 20))
+
+
+def test_enter_in_a_field_hands_the_keys_back_and_an_error_does_not_move_the_image(user):
+    place = user.surface.mapToGlobal(user.place(40, 60))
+    user.type_into("spatial_radius", "0")
+    user.settle()
+    assert user.complaint
+    assert user.window.image.canvas.hasFocus()
+    assert user.surface.mapToGlobal(user.place(40, 60)) == place

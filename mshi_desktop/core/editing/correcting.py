@@ -77,7 +77,7 @@ def merge(work: Work) -> Work:
     merged = Object(
         objects[0].number,
         Patch.union(each.patch for each in objects),
-        next((each.category for each in objects if each.category), 0),
+        next((each.category for each in objects if each.category > 0), objects[0].category),
         joined([each.name for each in objects], ", "),
         joined([each.note for each in objects], "\n"),
     )

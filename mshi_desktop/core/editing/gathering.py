@@ -18,20 +18,22 @@ ALIKE_SPREAD = 1.75
 ALIKE_AREA = 0.1
 
 
-def take_found(work: Work, labels: Labels) -> Work:
-    """Make found labels objects, in place of those found earlier that nobody has touched.
+def take_found(work: Work, labels: Labels, category: int = 0) -> Work:
+    """Make found labels objects, in place of the category's found ones that nobody has touched.
 
     Every other object stays whole, and one that is found again keeps its number.
     """
-    earlier = {each.patch: each for each in work.plane.objects if each.found}
-    work = work.with_objects(each for each in work.plane.objects if not each.found)
+    earlier = {
+        each.patch: each for each in work.plane.objects if each.found and each.category == category
+    }
+    work = work.with_objects(each for each in work.plane.objects if each.patch not in earlier)
     again, new = [], []
     for patch in shapes.patches_of(labels):
         free = work.allowed(patch, -1, taking=False) - work.plane.selection
         if free in earlier:
             again.append(earlier[free])
         elif 2 * free.area > patch.area:  # Otherwise the user has this object already.
-            new.append(Object(0, free, found=True))
+            new.append(Object(0, free, category, found=True))
     return work.with_objects([*work.plane.objects, *again]).adding(new).picking([])
 
 

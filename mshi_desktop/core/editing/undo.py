@@ -1,5 +1,6 @@
 """Undo and redo: a list of states that share their arrays."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from mshi_desktop.core.editing.work import Work
@@ -43,6 +44,17 @@ class Undo:
         self._entries[self._now + (not continued) :] = [_Entry(work, title)]
         del self._entries[: -MOST_STEPS - 1]
         self._now, self._run = len(self._entries) - 1, run
+
+    def amend(self, change: Callable[[Work], Work]) -> None:
+        """Change every state, and drop the steps that then do nothing."""
+        entries, now = self._entries, self._now
+        self._entries, self._run = [], None
+        for index, (work, title) in enumerate(entries):
+            work = change(work)
+            if not self._entries or work.project != self._entries[-1].work.project:
+                self._entries.append(_Entry(work, title))
+            if index == now:
+                self._now = len(self._entries) - 1
 
     def step(self, direction: int) -> None:
         """Undo (−1) or redo (1), if there is anything to."""

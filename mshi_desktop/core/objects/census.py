@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mshi_desktop.core.objects.project import Project, object_map
+from mshi_desktop.core.objects.project import NEVER, Project, object_map
 from mshi_desktop.core.regions.conditions import matching
 from mshi_desktop.core.regions.measurements import Column, measure_labels
 from mshi_desktop.errors import MshiError
@@ -69,6 +69,7 @@ def take_census(project: Project, previous: Census | None = None, tick: Tick = n
             continue
         matches[rule.category] = int(met.sum())
         assigned[met & (assigned == 0)] = by_name[rule.category]
+    assigned[assigned == NEVER] = 0
     categories = dict(zip(measured[0].values.tolist(), assigned.tolist(), strict=True))
     areas = np.array([each.patch.area for each in objects], int)
     totals = {

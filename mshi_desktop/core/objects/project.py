@@ -11,6 +11,9 @@ from mshi_desktop.core.image import Image, PixelSize
 from mshi_desktop.core.objects.patch import NOTHING, Patch
 from mshi_desktop.core.recipe import Recipe
 
+NEVER = -1
+"""As an object's category: none, whatever the rules say."""
+
 
 @dataclass(frozen=True)
 class Category:
@@ -28,7 +31,7 @@ class Object:
     number: int
     patch: Patch
     category: int = 0
-    """The one given by hand; with 0, the recipe's rules decide."""
+    """The one given by hand, or `NEVER`; with 0, the recipe's rules decide."""
     name: str = ""
     note: str = ""
     found: bool = False

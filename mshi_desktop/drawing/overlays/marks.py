@@ -1,5 +1,7 @@
 """The user's own marks: objects, the selection, what a click would do, and the area of interest."""
 
+import textwrap
+
 import numpy as np
 
 from mshi_desktop import algorithms
@@ -14,7 +16,7 @@ from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.drawing.viewport import Viewport
 
 MOST_TAGS = 400
-NOTE_LETTERS = 60
+NOTE_WIDTH, NOTE_LINES = 32, 3
 AREA_FOR_A_NUMBER = 500  # In square points.
 
 
@@ -96,8 +98,7 @@ def _tags(scene: Scene, viewport: Viewport) -> list[Tag]:
 
 
 def _text(each: Object, numbered: bool) -> str:
-    note = " ".join(each.note.split())
-    note = note if len(note) <= NOTE_LETTERS else note[: NOTE_LETTERS - 1] + "…"
+    note = textwrap.fill(each.note, NOTE_WIDTH, max_lines=NOTE_LINES, placeholder="…")
     title = f"#{each.number} {each.name}".strip() if numbered else each.name
     return "\n".join(filter(None, [title, note]))
 

@@ -50,7 +50,8 @@ class ImageEntry(Entry):
 class ObjectEntry(Entry):
     number: Number
     box: Box
-    category: NonNegativeInt
+    category: Annotated[int, Field(ge=-1)]
+    """0 leaves it to the rules, and −1 is none whatever they say."""
     name: str
     note: str
     found: bool

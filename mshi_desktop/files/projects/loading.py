@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import Georeference, Image, PixelSize
 from mshi_desktop.core.objects.patch import Patch
-from mshi_desktop.core.objects.project import Category, Object, Plane, Project, object_map
+from mshi_desktop.core.objects.project import NEVER, Category, Object, Plane, Project, object_map
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.projects.document import (
     NAME,
@@ -81,7 +81,7 @@ def _project(document: Document, archive: zipfile.ZipFile) -> Project:
     _require(len(numbers) == len(names) == len(categories), "two categories are alike")
     _require(names >= {rule.category for rule in recipe.rules}, "a rule has no category")
     used = {each.category for plane in document.planes for each in plane.objects}
-    _require(numbers | {0} >= used, "an object's category is missing")
+    _require(numbers | {0, NEVER} >= used, "an object's category is missing")
     _require(document.shown < len(document.planes), "the shown plane is missing")
     planes = tuple(
         _plane(entry, archive, f"planes/{i}/") for i, entry in enumerate(document.planes)

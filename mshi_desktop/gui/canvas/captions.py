@@ -18,6 +18,8 @@ def paint_tags(painter: QPainter, canvas: Canvas, tags: list[Tag], opacity: floa
     for x, y, text in tags:
         box = painter.boundingRect(QRectF(), CENTRED, text).marginsAdded(QMarginsF(4, 1, 4, 1))
         box.moveCenter(canvas.box.mapViewToScene(QPointF(x, y)))
+        if canvas.rect().contains(box.center().toPoint()):
+            box.moveLeft(max(0, min(box.left(), canvas.width() - box.width())))
         _paint_label(painter, box, text, CENTRED)
     painter.setOpacity(1)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
+from mshi_desktop.core.objects.project import Plane
 from mshi_desktop.drawing.scene import Overlays
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.view import View
@@ -51,6 +52,15 @@ class OverlayForm(QWidget):
             slider.valueChanged.connect(self._apply)
             grid.addWidget(box, line, 0)
             grid.addWidget(slider, line, 1)
+        self._plane: Plane | None = None
+        view.changed.connect(self._reveal_edits)
+
+    def _reveal_edits(self) -> None:
+        """Nobody should change objects that they cannot see."""
+        work = self._view.scene.work if self._view.scene else None
+        old, self._plane = self._plane, work.plane if work else None
+        if work and old and old.objects is not work.plane.objects:
+            self.toggles["objects"].setChecked(True)
 
     def show_opacities(self, opacities: Mapping[str, float]) -> None:
         for name in opacities.keys() & self.toggles.keys():

@@ -22,6 +22,7 @@ from mshi_desktop.gui.widgets import timer
 from mshi_desktop.gui.worker import Job, Workers
 
 DELAY_MS = 10_000  # From the first edit that the copy lacks.
+ORIGIN = ".txt"  # Beside each copy: the path of its project, or the name of its image.
 
 
 class Autosave(QObject):
@@ -53,14 +54,21 @@ class Autosave(QObject):
         if not (orphan := next(((path, lock) for path, lock in locks if lock.tryLock(0)), None)):
             return
         path, lock = orphan
+        note = path.with_suffix(ORIGIN)
+        origin = Path(note.read_text("utf-8") if note.exists() else "")
         when = time.strftime("%d %B at %H:%M", time.localtime(path.stat().st_mtime))
         answers = {
-            "&Recover": (Role.AcceptRole, lambda: self._recover(path, lock)),
+            "&Recover": (Role.AcceptRole, lambda: self._recover(path, lock, origin)),
             "&Delete": (Role.DestructiveRole, lambda: self._remove(path, lock)),
             "Not Now": (Role.RejectRole, lock.unlock),
         }
         detail = f"MSHi Desktop did not close properly. A copy was made on {when}."
-        ask(self._window, "Recover your unsaved work?", detail, answers)
+        ask(
+            self._window,
+            f"Recover your unsaved work on {origin.name or 'an image'}?",
+            detail,
+            answers,
+        )
 
     def discard(self) -> None:
         """Remove the copy, because the work is saved or the user has given it up."""
@@ -71,7 +79,8 @@ class Autosave(QObject):
 
     def _remove(self, path: Path, lock: QLockFile) -> None:
         def work(_job: Job) -> None:
-            path.unlink(missing_ok=True)
+            for each in (path, path.with_suffix(ORIGIN)):
+                each.unlink(missing_ok=True)
             lock.unlock()
 
         self._worker.append(work, lambda _: None)
@@ -84,18 +93,16 @@ class Autosave(QObject):
 
     def _write(self) -> None:
         assert self._editor.work
-        project, view, path, lock = (
-            self._editor.work.project,
-            self._bookmark.read(),
-            self.path,
-            self._lock,
-        )
+        project, view, projects = self._editor.work.project, self._bookmark.read(), self._projects
+        path, lock = self.path, self._lock
+        origin = str(projects.path or projects.recovered_path or projects.name)
 
         def work(_job: Job) -> None:
             try:
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 if not lock.isLocked():
                     lock.tryLock(0)
+                path.with_suffix(ORIGIN).write_text(origin, "utf-8", "replace")
                 save_project(project, path, view, quick=True)
             except (OSError, MshiError) as error:
                 raise MshiError(
@@ -105,7 +112,7 @@ class Autosave(QObject):
         self._exists = True
         self._worker.append(work, lambda _: None)
 
-    def _recover(self, path: Path, lock: QLockFile) -> None:
+    def _recover(self, path: Path, lock: QLockFile, origin: Path) -> None:
         def work(_job: Job) -> tuple[Project, Tones, SavedView]:
             project, view = load_project(path)
             return project, Tones.of(project.plane.image), view
@@ -114,7 +121,9 @@ class Autosave(QObject):
             self.discard()
             # The copy becomes this window's own, so the work is never without one.
             self.path, self._lock, self._exists = path, lock, True
-            self._projects.begin(*answer)
+            self._projects.begin(
+                *answer, origin if origin.suffix == ENDING else None, recovered=True
+            )
 
         self._worker.append(work, lambda answer: self._projects.when_safe(lambda: adopt(answer)))
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from mshi_desktop.assets import RESOURCES
 from mshi_desktop.core.image import Image
+from mshi_desktop.files.reading import ENDINGS
 
 Role = QMessageBox.ButtonRole
 
@@ -44,9 +45,22 @@ def ask_where(
         filters: each kind of file as the dialog lists it, and its ending.
     """
 
-    def chosen(path: str) -> None:
-        settings.setValue("folder", str(Path(path).parent))
-        then(Path(path))
+    def chosen(typed: str) -> None:
+        path = Path(typed)
+        settings.setValue("folder", str(path.parent))
+        if path.suffix.lower() in (*ENDINGS, *filters.values()):
+            then(path)
+            return
+        # Qt takes the end of "dose 0.5" for an ending, so it neither adds ours nor asks.
+        path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
+        if path.exists():
+            answers = {
+                "Cancel": (Role.RejectRole, None),
+                "&Replace": (Role.AcceptRole, lambda: then(path)),
+            }
+            ask(parent, f"Replace {path.name}?", "A file of that name exists.", answers)
+        else:
+            then(path)
 
     beside = (
         image.path.parent

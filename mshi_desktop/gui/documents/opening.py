@@ -56,7 +56,8 @@ class Opening(QObject):
             self.samples.addAction(action(self, sample.title, open_it, tip=sample.credit))
         self.recent = QMenu("Open &Recent", window, toolTipsVisible=True)
         self._list_recent()
-        projects.saved.connect(self._remember)
+        self._saves = 0
+        projects.saved.connect(self._note_save)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -108,7 +109,11 @@ class Opening(QObject):
             return read()
 
         def done(begin: Then) -> None:
-            self._projects.when_safe(begin)
+            saves = self._saves
+            # Saving first may have written to this very file, so it is then read again.
+            self._projects.when_safe(
+                lambda: self.open(path) if path and self._saves != saves else begin()
+            )
             if path:
                 self._remember(path)
 
@@ -136,6 +141,10 @@ class Opening(QObject):
             self._read_image(lambda: _from_picture(picture), "the pasted image")
         else:
             self.failed.emit("The clipboard holds no image; copy a picture or an image file first.")
+
+    def _note_save(self, path: Path) -> None:
+        self._saves += 1
+        self._remember(path)
 
     def _recent_paths(self) -> list[Path]:
         names = self._settings.value("recent", [], list)

@@ -45,6 +45,8 @@ class Projects(QObject):
         self._window, self._editor, self._view = window, editor, view
         self._bookmark, self._writer, self._settings = bookmark, writer, settings
         self.path: Path | None = None
+        self.recovered_path: Path | None = None
+        """Where recovered work came from. It is only suggested: the file may have moved on."""
         self._stored: Project | None = None
         """The project as it was opened or last saved; None if that is in no file of the user's."""
         self._guessed: Recipe = recipe_for()
@@ -54,8 +56,8 @@ class Projects(QObject):
 
     @property
     def name(self) -> str:
-        work = self._editor.work
-        return self.path.name if self.path else work.plane.image.name if work else ""
+        work, path = self._editor.work, self.path or self.recovered_path
+        return path.name if path else work.plane.image.name if work else ""
 
     @property
     def unsaved(self) -> bool:
@@ -86,9 +88,11 @@ class Projects(QObject):
         tones: Tones,
         view: SavedView | None = None,
         path: Path | None = None,
+        recovered: bool = False,
     ) -> None:
-        """Take up a project. One with a view but no path was recovered, and counts as unsaved."""
-        self.path, self._stored = path, None if view and not path else project
+        """Take up a project. A recovered one counts as unsaved."""
+        self.path, self.recovered_path = (None, path) if recovered else (path, None)
+        self._stored = None if recovered else project
         self._editor.begin(project)
         self._view.open(tones)
         if view:
@@ -96,6 +100,9 @@ class Projects(QObject):
 
     def when_safe(self, then: Then) -> None:
         """Call `then` now if no work would be lost, or else once it is saved or given up."""
+        if self._editor.pending:
+            self._editor.when_done(lambda: self.when_safe(then))
+            return
         if not self.unsaved:
             then()
             return
@@ -115,7 +122,7 @@ class Projects(QObject):
     def _ask_where(self, then: Then | None = None) -> None:
         assert self._editor.work
         image, filters = self._editor.work.plane.image, {f"Projects (*{ENDING})": ENDING}
-        name = str(self.path or image.stem + ENDING)
+        name = str(self.path or self.recovered_path or image.stem + ENDING)
         ask_where(
             self._window,
             self._settings,
@@ -129,8 +136,9 @@ class Projects(QObject):
     def _write(self, path: Path, then: Then | None) -> None:
         """Save once the edits that were asked for before are done."""
 
-        def start(project: Project) -> None:
-            view = self._bookmark.read()
+        def start() -> None:
+            assert self._editor.work
+            project, view = self._editor.work.project, self._bookmark.read()
 
             def work(job: Job) -> None:
                 if path.suffix.lower() != ENDING:  # It could be the image itself.
@@ -148,7 +156,7 @@ class Projects(QObject):
             if then:
                 self.when_safe(then)  # More may have been done while it was saving.
 
-        self._editor.when_done(lambda work: start(work.project))
+        self._editor.when_done(start)
 
 
 def _handiwork(project: Project) -> tuple[object, ...]:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
-    QWidget,
 )
 
 from mshi_desktop.core.editing import categories
@@ -24,20 +23,27 @@ from mshi_desktop.gui.commands import Commands
 from mshi_desktop.gui.panels.object_form import NO_CATEGORY, ObjectForm, swatch
 from mshi_desktop.gui.state.counter import Counter
 from mshi_desktop.gui.state.editor import Editor
-from mshi_desktop.gui.widgets import STRETCH, action, column, label, make, row, tool_button
+from mshi_desktop.gui.widgets import (
+    STRETCH,
+    ScrollingPanel,
+    action,
+    column,
+    label,
+    make,
+    row,
+    tool_button,
+)
 
 KEY, NAME, COUNT, AREA = range(4)
 
 
-class CategoryPanel(QWidget):
+class CategoryPanel(ScrollingPanel):
     def __init__(self, editor: Editor, counter: Counter, commands: Commands) -> None:
         super().__init__()
         self._editor, self._counter = editor, counter
         self._listed: tuple[Category, ...] = ()
         self._naming = False
-        self.list = make(
-            QTreeWidget, rootIsDecorated=False, accessibleName="Categories", minimumHeight=70
-        )
+        self.list = make(QTreeWidget, rootIsDecorated=False, accessibleName="Categories")
         self.list.setToolTip(
             "New objects get the marked category. Its number key gives it to the picked ones."
         )
@@ -65,9 +71,9 @@ class CategoryPanel(QWidget):
         self.controls = row(
             STRETCH, *map(tool_button, (self.add, self.recolour, self.remove)), gap=0
         )
-        self.details = ObjectForm(editor, commands)
-        below = column(self.note, self.rule, self.details, margins=(12, 4, 12, 8), gap=4)
-        self.setLayout(column(row(self.list, margins=(6, 0, 8, 0)), below, gap=0))
+        self.details = ObjectForm(editor, counter, commands)
+        below = column(self.rule, self.note, self.details, margins=(12, 4, 12, 8), gap=4)
+        self.hold(column(row(self.list, margins=(6, 0, 8, 0)), below, STRETCH, gap=0))
 
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemActivated.connect(lambda item: self.list.editItem(item, NAME))
@@ -93,6 +99,7 @@ class CategoryPanel(QWidget):
         )
 
     def _add(self) -> None:
+        self.list.setFocus()  # Ends, and so keeps, a name that is being typed.
         taken = {each.number for each in self._listed}
         self._editor.category = number = min(set(range(len(taken) + 1)) - taken)
         self._editor.apply(
@@ -128,6 +135,8 @@ class CategoryPanel(QWidget):
                 self._listed = listed
                 self.list.clear()
                 self.list.addTopLevelItems([_item(each) for each in listed])
+                height = self.list.sizeHintForRow(0) * len(listed)
+                self.list.setFixedHeight(height + self.list.header().sizeHint().height() + 2)
             self.list.headerItem().setText(AREA, area_unit(size))
             for index, each in enumerate(listed):
                 count, pixels = census.totals.get(each.number, (0, 0)) if census else (0, 0)
@@ -137,7 +146,8 @@ class CategoryPanel(QWidget):
                 item.setText(AREA, words.number(pixels * size.x * size.y))
                 if each == self._current:
                     self.list.setCurrentItem(item)
-        if self._naming and self._current.number and (item := self.list.currentItem()):
+        settled = self._naming and self._current.number and not self._editor.pending
+        if settled and (item := self.list.currentItem()):
             self._naming = False
             self.list.editItem(item, NAME)
         self._show_rule(work)

@@ -193,7 +193,9 @@ class RulePlot(_CursorPlot):
         )
         self.setYRange(low, high, padding=0)
         self.threshold.setBounds((low, high))
-        ticks = [m * 10.0**p for p in range(-5, 2) for m in ((1, 3) if high - low < 2.2 else (1,))]
+        powers = range(1, -6, -1 if high - low < 3.5 else -2)
+        ticks = [m * 10.0**p for p in powers for m in ((1, 3) if high - low < 2.2 else (1,))]
+        ticks = [tick for tick in ticks if low <= math.log10(tick) <= high]
         self.getAxis("left").setTicks([[(math.log10(t), f"{t:g}") for t in ticks]])
 
     def point_at(self, result: Result, position: Position) -> tuple[float, float] | None:

@@ -88,7 +88,9 @@ class HistogramPanel(QWidget):
             f'<font color="{c}">━</font> {html.escape(b.name)}'
             for c, b in zip(colours, shown, strict=True)
         )
-        self.legend.setText("<br>".join(marks) if len(shown) > 1 else "")
+        self.legend.setText(
+            ("<br>" if len(shown) < 4 else " ").join(marks) if len(shown) > 1 else ""
+        )
         self._place_legend()
         if not shown or self._session.result is None:
             return
@@ -126,5 +128,7 @@ class HistogramPanel(QWidget):
                 self.plot.addItem(curve)
 
     def _place_legend(self) -> None:
+        self.legend.setWordWrap(len(self.curves) > 3)
+        self.legend.setMaximumWidth(max(1, self.plot.width() - 80))
         self.legend.adjustSize()
         self.legend.move(self.plot.width() - self.legend.width() - 14, 4)

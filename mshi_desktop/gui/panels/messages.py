@@ -1,6 +1,7 @@
 """Where the window speaks: a banner for errors, and the status bar."""
 
-from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
 
 from mshi_desktop.drawing import words
 from mshi_desktop.gui.state.cursor import Cursor
@@ -12,10 +13,12 @@ NOTICE_MS = 10_000
 
 
 class Banner(QFrame):
-    """One sentence above the image. It blocks nothing, and stays until dismissed or outdated."""
+    """One sentence, until dismissed or outdated. It floats, so as not to move the image."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over)
+        self._over = over
+        over.installEventFilter(self)
         self.setObjectName("banner")
         self.hide()
         self.text = label()
@@ -30,7 +33,17 @@ class Banner(QFrame):
 
     def say(self, sentence: str) -> None:
         self.text.setText(sentence)
+        self._fit()
         self.show()
+        self.raise_()
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:  # noqa: N802
+        if event.type() == QEvent.Type.Resize:
+            self._fit()
+        return False
+
+    def _fit(self) -> None:
+        self.resize(self._over.width(), self.heightForWidth(self._over.width()))
 
 
 class Status(QStatusBar):

@@ -16,6 +16,7 @@ from mshi_desktop.core.objects.project import Category
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.palette import UNSORTED
 from mshi_desktop.gui.commands import Commands
+from mshi_desktop.gui.state.counter import Counter
 from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.widgets import column, label, make, row
 
@@ -23,9 +24,9 @@ NO_CATEGORY = Category(0, "No category", UNSORTED)
 
 
 class ObjectForm(QWidget):
-    def __init__(self, editor: Editor, commands: Commands) -> None:
+    def __init__(self, editor: Editor, counter: Counter, commands: Commands) -> None:
         super().__init__()
-        self._editor = editor
+        self._editor, self._counter = editor, counter
         self._title = label(style="heading")
         self.category = make(QComboBox, accessibleName="Category", placeholderText="Various")
         self.name = make(QLineEdit, placeholderText="Name", accessibleName="Name")
@@ -38,11 +39,18 @@ class ObjectForm(QWidget):
                 row(self._title, self.category), self.name, self.note, margins=(0, 4, 0, 0), gap=4
             )
         )
-        self.category.activated.connect(lambda: commands.assign(self.category.currentData()))
+        self.category.activated.connect(lambda: self._give(commands))
         self.name.textEdited.connect(lambda text: self._describe("name", text))
         self.note.textChanged.connect(lambda: self._describe("note", self.note.toPlainText()))
-        editor.changed.connect(self._refresh)
+        for signal in (editor.changed, counter.changed):
+            signal.connect(self._refresh)
         self.hide()
+
+    def _give(self, commands: Commands) -> None:
+        if (number := self.category.currentData()) is None:
+            self._editor.apply("Category", partial(correcting.describe, category=0))
+        else:
+            commands.assign(number)
 
     def _describe(self, part: str, text: str) -> None:
         self._editor.apply(
@@ -62,8 +70,21 @@ class ObjectForm(QWidget):
         self.category.clear()
         for each in (*self._editor.work.project.categories, NO_CATEGORY):
             self.category.addItem(swatch(each.colour), each.name, each.number)
+        index = self.category.findData(max(first.category, 0))
+        if self._editor.work.project.recipe.rules:
+            ruled = (
+                self._counter.census.categories.get(first.number, 0) if self._counter.census else 0
+            )
+            shown = max(self.category.findData(ruled), 0)
+            by_rule = (
+                f"Rule: {self.category.itemText(shown)}"
+                if single and not first.category
+                else "By rule"
+            )
+            self.category.addItem(by_rule, None)
+            index = index if first.category else self.category.count() - 1
         alike = all(each.category == first.category for each in picked)
-        self.category.setCurrentIndex(self.category.findData(first.category) if alike else -1)
+        self.category.setCurrentIndex(index if alike else -1)
         for field in (self.name, self.note):
             field.setVisible(single)
         if self.name.text() != first.name:

@@ -22,7 +22,7 @@ class Welcome(QFrame):
     def __init__(self, opening: Opening, workers: Workers) -> None:
         super().__init__()
         self.setObjectName("welcome")
-        choose = make(QPushButton, "Open an Image…", objectName="primary")
+        choose = make(QPushButton, "Open an Image…", objectName="primary", minimumHeight=32)
         choose.clicked.connect(opening.choose.trigger)
         self.buttons: dict[str, QToolButton] = {}
         for name, sample in samples().items():

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,22 +11,24 @@ from mshi_desktop.core.editing import categories
 from mshi_desktop.core.editing.undo import Undo
 from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.objects.project import Project
+from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.result import Result
 from mshi_desktop.drawing.palette import CATEGORIES
-from mshi_desktop.errors import MshiError
 from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job, Workers
 
 
 @dataclass(frozen=True)
-class _Request:
+class _Edit:
     title: str
-    edit: Callable[[Work, Job], Work] | int
-    """A function, or the direction of an undo or a redo."""
+    change: Callable[[Work, Job], Work]
     run: object = None
-    needs_regions: bool = False
     slow: bool = False
+
+
+_Request = _Edit | Callable[[Undo], object]
+"""An edit for the worker, or something quick that must only wait its turn."""
 
 
 class Editor(QObject):
@@ -39,20 +42,18 @@ class Editor(QObject):
         self._session = session
         self._undo: Undo | None = None
         self._waiting: deque[_Request] = deque()
+        self._parked: deque[tuple[str, Callable[[Work, Result], Work]]] = deque()
         self._recipe = session.recipe
-        self._result: Result | None = None
-        """As it was when the edit in hand began."""
-        self._in_hand: _Request | None = None
+        self._in_hand: _Edit | None = None
         self.category = 0
         """The category that new objects get."""
         self.worker = workers.new("editor")
-        self.undo = action(self, "&Undo", lambda: self._ask(_Request("", -1)), "Ctrl+Z")
-        self.redo = action(
-            self, "&Redo", lambda: self._ask(_Request("", 1)), ["Ctrl+Shift+Z", "Ctrl+Y"]
-        )
+        self.undo = action(self, "&Undo", partial(self._step, -1), "Ctrl+Z")
+        self.redo = action(self, "&Redo", partial(self._step, 1), ["Ctrl+Shift+Z", "Ctrl+Y"])
         self.taking = action(self, "Take Pixels from &Other Objects", None, checkable=True)
-        for signal in (self.worker.busy_changed, session.running_changed):
-            signal.connect(self._take_next)
+        self.worker.busy_changed.connect(self._take_next)
+        session.running_changed.connect(self._release_parked)
+        session.refused.connect(self._forget_recipe)
         session.recipe_changed.connect(self._record_recipe)
         self._name_commands()
 
@@ -70,18 +71,14 @@ class Editor(QObject):
         """Whether the edit in hand is one that can be cancelled."""
         return self.worker.busy and self._in_hand is not None and self._in_hand.slow
 
-    def when_done(self, then: Callable[[Work], object]) -> None:
-        """Call `then` on the GUI thread once the edits asked for so far are done."""
-
-        def report(work: Work, job: Job) -> Work:
-            job.send(then, work)
-            return work
-
-        self._ask(_Request("", report))
+    def when_done(self, then: Callable[[], object]) -> None:
+        """Call `then` once the edits asked for so far are done."""
+        self._ask(lambda _undo: then())
 
     def begin(self, project: Project) -> None:
         """Take up a project, with nothing to undo."""
         self._waiting.clear()
+        self._parked.clear()
         self.worker.drop()
         self._undo, self._recipe = Undo(Work(project)), project.recipe
         self._name_commands()
@@ -90,21 +87,32 @@ class Editor(QObject):
 
     def apply(self, title: str, edit: Callable[[Work], Work], run: object = None) -> None:
         """Queue an edit. Those of one `run` in a row, such as typed letters, are undone as one."""
-        self._ask(_Request(title, lambda work, _job: edit(work), run))
+        self._ask(_Edit(title, lambda work, _job: edit(work), run))
 
     def apply_slow(self, title: str, edit: Callable[[Work, Job], Work]) -> None:
         """Queue an edit that reports its progress and can be cancelled."""
-        self._ask(_Request(title, edit, slow=True))
+        self._ask(_Edit(title, edit, slow=True))
 
     def apply_to_regions(self, title: str, edit: Callable[[Work, Result], Work]) -> None:
-        """Queue an edit that needs the regions, to wait for them if they are on their way."""
+        """Queue an edit that needs the regions. While it waits for them, others go ahead."""
+        self._parked.append((title, edit))
+        self._release_parked()
 
-        def with_result(work: Work, _job: Job) -> Work:
-            if self._result is None or self._result.regions is None:
-                raise MshiError("There are no regions yet; press Continue to build them.")
-            return edit(work, self._result)
+    def _release_parked(self) -> None:
+        result = self._session.result
+        while self._parked and result and result.regions:
+            title, edit = self._parked.popleft()
+            self.apply(title, partial(lambda edit, work: edit(work, result), edit))
+        if self._parked and not self._session.running:
+            self._parked.clear()
+            self._session.failed.emit("There are no regions yet; press Continue to build them.")
 
-        self._ask(_Request(title, with_result, needs_regions=True))
+    def _step(self, direction: int) -> None:
+        def step(undo: Undo) -> None:
+            undo.step(direction)
+            self._announce()
+
+        self._ask(step)
 
     def _ask(self, request: _Request) -> None:
         if self._undo:
@@ -114,18 +122,13 @@ class Editor(QObject):
 
     def _take_next(self) -> None:
         while self._undo and self._waiting and not self.worker.busy:
-            undo, request, self._result = self._undo, self._waiting[0], self._session.result
-            ready = self._result and self._result.regions
-            if request.needs_regions and not ready and self._session.running:
-                return
-            self._waiting.popleft()
-            if isinstance(request.edit, int):
-                undo.step(request.edit)
-                self._announce()
+            request = self._waiting.popleft()
+            if isinstance(request, _Edit):
+                self._start(self._undo, request)
             else:
-                self._start(undo, request, request.edit)
+                request(self._undo)
 
-    def _start(self, undo: Undo, request: _Request, edit: Callable[[Work, Job], Work]) -> None:
+    def _start(self, undo: Undo, request: _Edit) -> None:
         def done(work: Work) -> None:
             self._in_hand = None
             undo.record(work, request.title, request.run)
@@ -135,13 +138,16 @@ class Editor(QObject):
 
         def work(job: Job) -> Work:
             with job.watch_compiling():
-                return edit(before, job)
+                return request.change(before, job)
 
         self.worker.append(work, done)
 
     def _announce(self) -> None:
         assert self.work
-        if not self._waiting and self.work.project.recipe != self._session.recipe:
+        if (
+            not any(isinstance(each, _Edit) for each in self._waiting)
+            and self.work.project.recipe != self._session.recipe
+        ):
             self._recipe = self.work.project.recipe
             self._session.use(self._recipe, at_once=True)
         self._name_commands()
@@ -165,6 +171,21 @@ class Editor(QObject):
             edit,
             run=names if names != ["area"] else None,
         )
+
+    def _forget_recipe(self, bad: Recipe) -> None:
+        """A recipe that cannot run leaves no step, or undo would never get past it."""
+        self._recipe = good = self._session.recipe
+
+        def mended(work: Work) -> Work:
+            recipe = work.project.recipe
+            recipe = recipe.with_run_of(good) if recipe.runs_like(bad) else recipe
+            return replace(work, project=replace(work.project, recipe=recipe))
+
+        def forget(undo: Undo) -> None:
+            undo.amend(mended)
+            self._announce()
+
+        self._ask(forget)
 
     def _name_commands(self) -> None:
         titles = (self._undo.undo_title, self._undo.redo_title) if self._undo else ("", "")

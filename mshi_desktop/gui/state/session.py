@@ -24,6 +24,8 @@ class Session(QObject):
     result_changed = Signal()
     running_changed = Signal()
     failed = Signal(str)
+    refused = Signal(object)
+    """A recipe that could not run. The session has gone back to the last one that did."""
 
     def __init__(self, parent: QObject, workers: Workers) -> None:
         super().__init__(parent)
@@ -112,7 +114,8 @@ class Session(QObject):
     def _take_back_recipe(self, sentence: str) -> None:
         self._unshown = None
         if self.result:
-            self.recipe = self.recipe.with_run_of(self.result.recipe)
+            bad, self.recipe = self.recipe, self.recipe.with_run_of(self.result.recipe)
+            self.refused.emit(bad)
             self.recipe_changed.emit()
         self.failed.emit(sentence)
 

@@ -8,7 +8,6 @@ from mshi_desktop.core.editing import correcting
 from mshi_desktop.core.editing.clicking import Mode
 from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.objects import shapes
-from mshi_desktop.core.objects.patch import NOTHING
 from mshi_desktop.core.objects.shapes import Point
 from mshi_desktop.core.result import Result
 from mshi_desktop.gui.tools.tool import Bench, Tool
@@ -80,12 +79,12 @@ class PolygonTool(Tool):
 
     def use(self, points: list[Point], dragged: bool) -> None:
         shape, mode, taking = self.bench.canvas.shape, self.mode, self.taking
-        self.bench.editor.apply(
-            self.title,
-            lambda work: correcting.paint(
-                work, shapes.polygon(points, shape), NOTHING, mode, taking
-            ),
-        )
+
+        def edit(work: Work) -> Work:
+            patch, start = shapes.polygon(points, shape), shapes.stroke(points[:1], 0, shape)
+            return correcting.paint(work, patch, start, mode, taking)
+
+        self.bench.editor.apply(self.title, edit)
 
     def press(self, point: Point, mode: Mode) -> None:
         self._pressed_at = len(self.points)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPlainTextEdit, QPushButton
 
 from mshi_desktop.core.editing import clicking, correcting
@@ -128,10 +128,14 @@ class Toolbox(QFrame):
 
     def _take_key(self, event: QKeyEvent) -> bool:
         keys, kind = Qt.Key, event.type()
-        if event.key() in (keys.Key_Return, keys.Key_Enter) and self.tool.points:
-            event.accept()  # As an override, this keeps the key from Keep.
-            if kind == QEvent.Type.KeyPress:
+        closing = event.key() in (keys.Key_Return, keys.Key_Enter)
+        if self.tool.points and (closing or event.matches(QKeySequence.StandardKey.Undo)):
+            event.accept()  # As an override, this keeps the key from Keep or Undo.
+            if kind == QEvent.Type.KeyPress and closing:
                 self.tool.finish()
+            elif kind == QEvent.Type.KeyPress:
+                self.tool.points.pop()
+            self._refresh()
             return True
         if kind == QEvent.Type.ShortcutOverride or event.isAutoRepeat():
             return False

@@ -3,23 +3,20 @@
 from itertools import groupby
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QToolButton, QWidget
 
 from mshi_desktop.gui.panels.settings.fields import CONTROL_WIDTH, Field, field_for
 from mshi_desktop.gui.panels.settings.presets import PresetBox
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.theme import icon
-from mshi_desktop.gui.widgets import STRETCH, action, column, label, make, row
+from mshi_desktop.gui.widgets import STRETCH, ScrollingPanel, action, column, label, make, row
 from mshi_desktop.methods import METHODS
 
 
-class Form(QScrollArea):
+class Form(ScrollingPanel):
     def __init__(self, session: Session, cursor: Cursor, settings: QSettings) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setMinimumWidth(256)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__()
         self._session, self._cursor = session, cursor
         self._built_for = ""
         self.fields: dict[str, Field] = {}
@@ -35,16 +32,12 @@ class Form(QScrollArea):
         for box in (self.method, self.preset):
             box.setFixedWidth(CONTROL_WIDTH)
         self.method.activated.connect(self._choose)
-        self.button = make(QPushButton, objectName="primary")
+        self.button = make(QPushButton, objectName="primary", minimumWidth=88)
         self.button.clicked.connect(lambda: (self.stop if session.running else self.run).trigger())
         self._settings = QWidget()
         choices = column(row(label("Method"), self.method), row(label("Preset"), self.preset))
-        self._column = column(
-            choices, self._settings, self.button, STRETCH, margins=(12, 4, 12, 12), gap=14
-        )
-        content = QWidget()
-        content.setLayout(self._column)
-        self.setWidget(content)
+        self._column = column(choices, self._settings, STRETCH, margins=(12, 4, 12, 8), gap=12)
+        self.hold(self._column)
 
         for signal in (session.recipe_changed, session.result_changed):
             signal.connect(self._refresh)
@@ -76,9 +69,10 @@ class Form(QScrollArea):
         for name, field in self.fields.items():
             field.edited.connect(lambda value, name=name: self._session.change(**{name: value}))
         old, self._settings = self._settings, QWidget()
-        self._settings.setLayout(column(*parts, column(*self.folds.values(), gap=2), gap=12))
+        self._settings.setLayout(column(*parts, column(*self.folds.values(), gap=0), gap=8))
         self._column.replaceWidget(old, self._settings)
         old.deleteLater()
+        self.guard_wheel()
 
     def _refresh(self) -> None:
         session = self._session

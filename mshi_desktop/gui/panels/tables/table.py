@@ -1,6 +1,6 @@
 """A table of measurements that sorts and filters. Rows are known by their first column's number."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Signal
@@ -12,7 +12,7 @@ from mshi_desktop.core.regions.conditions import matching
 from mshi_desktop.core.regions.measurements import GRAPH_GROUPS, GROUPS, Column
 from mshi_desktop.errors import MshiError
 from mshi_desktop.gui.panels.tables.table_model import TableModel
-from mshi_desktop.gui.widgets import ShortenedLabel, column, make, row
+from mshi_desktop.gui.widgets import KeyClaim, ShortenedLabel, column, make, row
 from mshi_desktop.gui.worker import Job, Workers
 
 FIRST_GROUPS = ("category", "area", "roundness", "mean")
@@ -85,6 +85,7 @@ class Table(QWidget):
             accessibleName="Measurements",
         )
         view.setModel(self.model)
+        KeyClaim(view, "Ctrl+A", "Left", "Right", "Home", "End")
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         view.selectionModel().selectionChanged.connect(self._choose)
@@ -127,9 +128,13 @@ class Table(QWidget):
         name, descending = self._sorting
         self.model.show(columns, order, {name: "▾ " if descending else "▴ "})
         for section, title in enumerate(self.model.titles):
-            cells = (self.model.index(row, section).data() for row in range(min(20, len(order))))
+            cells: Iterable[str] = (
+                self.model.index(row, section).data() for row in range(min(20, len(order)))
+            )
+            if columns[section].values.dtype == object:
+                cells = [max(columns[section].values, key=len)]
             width = max(map(self.view.fontMetrics().horizontalAdvance, (title, "0" * 5, *cells)))
-            self.view.setColumnWidth(section, min(width, MOST_WIDTH) + 16)
+            self.view.setColumnWidth(section, min(width, MOST_WIDTH) + 18)
         self.view.setEnabled(True)
         self.summary.setText(summary)
         self._mark()
