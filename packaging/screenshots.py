@@ -4,8 +4,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from mshi_desktop.core.editing import categories
@@ -16,9 +15,13 @@ PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 
 
 def settle(window: MainWindow) -> None:
-    QTest.qWait(300)
-    while window.workers.busy or window.session.running:
-        QTest.qWait(300)
+    """Run the event loop until the workers are idle. QTest's wait would starve them."""
+    loop = QEventLoop()
+    while True:
+        QTimer.singleShot(300, loop.quit)
+        loop.exec()
+        if not (window.workers.busy or window.session.running):
+            return
 
 
 def main(scratch: Path) -> None:
@@ -31,8 +34,12 @@ def main(scratch: Path) -> None:
     window.themes.choose("light")
     window.opening.open_sample("astronaut")
     settle(window)
+    for point in ((170, 340), (225, 110), (235, 240)):
+        window.toolbox.tool.use([point], dragged=False)
+    settle(window)
     window.grab().save(str(PICTURES / "photograph.png"))
 
+    window.toolbox.cancel.trigger()
     window.themes.choose("dark")
     window.opening.open_sample("nuclei")
     settle(window)

@@ -129,6 +129,7 @@ class User:
         return self.window.image.canvas.place_of(row, column).toPoint()
 
     def point_at(self, row, column):
+        self.qtbot.mouseMove(self.surface, QPoint(1, 1))  # It may be there already, from a test.
         self.qtbot.mouseMove(self.surface, self.place(row, column))
         self.settle()
 

@@ -108,7 +108,8 @@ def test_presets_are_guessed_and_the_users_own_are_remembered(user, qtbot):
     assert presets.currentText() == "Fluorescence"
     user.type_into("spatial_radius", "9")
     presets.save.trigger()
-    qtbot.keyClicks(QApplication.activeModalWidget().findChild(QLineEdit), "Mine\r")
+    user.until(lambda: isinstance(QApplication.focusWidget(), QLineEdit))
+    qtbot.keyClicks(QApplication.focusWidget(), "Mine\r")
     assert presets.currentText() == "Mine"
 
     user.quit()
