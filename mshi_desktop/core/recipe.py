@@ -112,6 +112,14 @@ class RegionSettings(Settings):
         ),
         ge=1,
     )
+    keep_spots: bool = setting(
+        True,
+        Look(
+            "Keep spots",
+            "A zone below the least area stays if it stands far out from all around it.",
+            group="Regions",
+        ),
+    )
     connectivity: Literal[4, 8] = setting(
         4,
         Look(

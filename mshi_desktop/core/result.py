@@ -106,5 +106,5 @@ class Result:
     def _build_regions(self, tick: Tick) -> Regions:
         working, settings = self.history.working, self.used.regions
         zones = self.used.method.zones(working, self.history.state(self.last, tick))
-        hierarchy = build_hierarchy(working, zones, settings.min_size, tick)
+        hierarchy = build_hierarchy(working, zones, settings.min_size, settings.keep_spots, tick)
         return Regions(working, hierarchy, settings.connectivity)

@@ -104,4 +104,5 @@ def _course(recipe: Recipe) -> tuple[object, ...]:
 
 def _zones(result: Result) -> tuple[object, ...]:
     """What decides the base regions and their tree."""
-    return result.history, result.last, result.used.regions.min_size
+    settings = result.used.regions
+    return result.history, result.last, settings.min_size, settings.keep_spots

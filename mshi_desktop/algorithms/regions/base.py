@@ -9,12 +9,14 @@ from mshi_desktop.arrays import Array, Labels, Levels
 from mshi_desktop.hooks import Tick, no_tick
 
 ZONES_A_TICK = 1 << 20
+LEAST_SPOT = 4  # In pixels. Anything smaller is taken for noise, however bright.
 
 
 def absorb_small_zones(
-    zones: Labels, levels: Levels, min_size: int, tick: Tick = no_tick
+    zones: Labels, levels: Levels, min_size: int, spot_gap: float = np.inf, tick: Tick = no_tick
 ) -> tuple[Labels, int]:
-    """Return labels from 1 and their count. Only a whole island stays below `min_size` pixels.
+    """Return labels from 1 and their count. Few regions stay below `min_size` pixels:
+    whole islands, and spots whose mean is `spot_gap` levels from that of every neighbour.
 
     In each round, every small zone joins the neighbour whose mean is nearest. That at least
     doubles its size, so the rounds are few, and none needs a graph of what may be a zone a pixel.
@@ -30,7 +32,9 @@ def absorb_small_zones(
 
     for done in range(rounds):
         # A zone that is large enough has a gap that no neighbour can beat.
-        gaps = np.where(totals[:, 0] < min_size, np.float32(np.inf), np.float32(-1))
+        sizes = totals[:, 0]
+        gaps = np.where(sizes < LEAST_SPOT, np.float32(np.inf), np.float32(spot_gap**2))
+        gaps[sizes >= min_size] = -1
         nearest = np.zeros(count + 1, np.int32)
         for band in strips:
             _find_nearest(labels[band.start : band.stop + 1], totals, gaps, nearest)

@@ -31,6 +31,7 @@ def merge_tree(
     zones: Labels,
     levels: Levels,
     min_size: int,
+    spot_gap: float = np.inf,
     lab_step: float | None = None,
     tick: Tick = no_tick,
 ) -> Tree:
@@ -44,7 +45,7 @@ def merge_tree(
     inside, levels = np.ascontiguousarray(zones[box]), np.ascontiguousarray(levels[box])
 
     with alongside(partial(find_cues, inside, levels)) as cues:
-        base, count = absorb_small_zones(inside, levels, min_size, _part(tick, 0.0, 0.5))
+        base, count = absorb_small_zones(inside, levels, min_size, spot_gap, _part(tick, 0.0, 0.5))
         graph, contacts = trace_graph(base, count, tick=_part(tick, 0.5, 0.6))
         evidence = gather_evidence(
             base, levels, cues(), lab_step, graph, contacts, _part(tick, 0.6, 0.8)

@@ -50,7 +50,7 @@ class LabGrid(Grid):
     white: float
 
     def levels(self, pixels: Array) -> Levels:
-        if pixels.dtype.kind == "u" and self.white <= 65535:
+        if pixels.dtype in (np.uint8, np.uint16):
             codes, white = pixels.astype(np.uint16, order="C"), int(self.white)
         else:
             white = 65535

@@ -22,6 +22,7 @@ LAB_WEIGHTS = np.array([0.75, 1.0, 1.0])
 LAB_ORIGINS = np.array([0.0, -87.0, -108.0])  # The corner of a box around every sRGB colour,
 LAB_SPAN = 203.0  # and its longest side.
 LAB_STEP = 0.5  # About the spacing of 8-bit colours.
+HOT = 16  # A colour this many times as bright as nearly all others is a hot pixel.
 
 
 class Space(ABC):
@@ -138,6 +139,9 @@ class LabSpace(Space):
         if self.pixels.dtype == np.uint8:
             return 0.0, 255.0
         black, top = min(0.0, float(self._extremes.min())), float(self._extremes.max())
+        usual = float(sampling.bulk(self.sample).max())
+        if self.pixels.dtype != np.uint16 and 0 < usual < top / HOT:
+            top = usual * HOT  # Sixteen bits must be left for the rest, so what is hotter clips.
         depths = (1.0, 255.0, 1023.0, 4095.0, 16383.0, 65535.0)
         white = next((white for white in depths if white / 4 < top <= white), top)
         return black, white if white > black else black + 1

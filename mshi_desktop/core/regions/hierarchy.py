@@ -19,6 +19,10 @@ SMALLEST_A_SIDE = 1 / 20
 FINE_SPAN = 2.8
 COARSE_SPAN = 1.0
 
+# A smaller zone stays if it is this many natural radii from every neighbour. In a photograph most
+# such spots are glints, so they must stand out further.
+SPOT_RADII, LAB_SPOT_RADII = 3.5, 10.0
+
 
 @dataclass(frozen=True, eq=False)
 class Hierarchy:
@@ -66,12 +70,18 @@ def automatic_min_size(working: Working) -> int:
 
 
 def build_hierarchy(
-    working: Working, zones: Labels, min_size: int | None, tick: Tick = no_tick
+    working: Working,
+    zones: Labels,
+    min_size: int | None,
+    keep_spots: bool = True,
+    tick: Tick = no_tick,
 ) -> Hierarchy:
     """Merge the `zones` of an image. A `min_size` of None is automatic, and 1 keeps every zone."""
     size = automatic_min_size(working) if min_size is None else min_size
+    radii = LAB_SPOT_RADII if lab_step(working) else SPOT_RADII
+    gap = radii * working.in_levels(working.space.natural_radius)
     base, graph, parents, costs = algorithms.merge_tree(
-        zones, working.levels, size, lab_step(working), tick
+        zones, working.levels, size, gap if keep_spots else np.inf, lab_step(working), tick
     )
     count = len(parents) - 1 - len(costs)
     return Hierarchy(base, count, graph.edges, graph.lengths, parents, _heights(costs))

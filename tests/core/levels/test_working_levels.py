@@ -115,3 +115,9 @@ def test_balancing_lets_a_channel_in_small_units_count():
     pixels = np.dstack([RNG.normal(0, 1000, (64, 64)), halves(0.1, 0.2, "f8", 0.005)])
     last = mshi.segment(pixels, balance_channels=True, range_radius=2000).steps[-1].pixels[..., 1]
     assert (last[:, 31].mean(), last[:, 32].mean()) == pytest.approx((0.1, 0.2), abs=0.01)
+
+
+def test_a_hot_pixel_costs_a_colour_image_no_detail():
+    pixels = np.dstack([halves(0.2, 0.6, "f4", 0.01)] * 3)
+    pixels[5, 5] = 1e6
+    assert is_split_in_the_middle(mshi.segment(pixels).labels)

@@ -202,7 +202,7 @@ def test_the_astronaut_is_cut_out(astronaut, hints):
 def test_opposing_clicks_divide_one_base_region_at_its_faint_edge():
     pixels = np.full((60, 90), 100, np.uint8)
     pixels[:, 20:] = 102
-    result = mshi.segment(pixels, range_radius=10, min_size=3000)
+    result = mshi.segment(pixels, range_radius=10, min_size=3000, keep_spots=False)
     assert result.regions.hierarchy.count == 1
     assert overlap(result.select([(30, 5, True), (30, 85, False)]), pixels == 100) > 0.9
 

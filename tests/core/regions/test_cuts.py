@@ -135,3 +135,13 @@ def test_stepping_walks_the_whole_timeline_and_places_lead_back(timeline):
     places = [timeline.place(position) for position in positions]
     assert places == sorted(set(places))
     assert [timeline.position(place) for place in places] == positions
+
+
+def test_bright_spots_below_the_least_area_stay_unless_told():
+    pixels = np.random.default_rng(0).normal(100, 5, (400, 400))
+    for down, across in np.ndindex(2, 3):
+        pixels[20 + down :: 50, 20 + across :: 50] += 150
+    labels = mshi.segment(pixels).labels
+    assert (labels.max(), len(np.unique(labels[20::50, 20::50]))) == (65, 64)
+    strict = mshi.segment(pixels, keep_spots=False)
+    assert strict.measure(detail=1)["area"].min() >= strict.used.regions.min_size > 6
