@@ -11,7 +11,12 @@ from mshi_desktop.assets import samples
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 # A first example may have to compile a kernel.
-settings.register_profile("kernels", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.register_profile(
+    "kernels",
+    deadline=None,
+    derandomize="CI" in os.environ,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("kernels")
 
 

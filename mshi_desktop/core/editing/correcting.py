@@ -48,7 +48,7 @@ def snapped(patch: Patch, base: Labels) -> Patch:
 
 def keep(work: Work, category: int = 0, separately: bool = False, taking: bool = False) -> Work:
     """Make the selection an object, or each of its parts one."""
-    selection = work.allowed(work.plane.selection, -1, taking)
+    selection = work.permit(taking)(work.plane.selection)
     if not selection:
         raise MshiError("Nothing is selected; click an object in the image first.")
     others = (each.edited(patch=each.patch - selection) for each in work.plane.objects)

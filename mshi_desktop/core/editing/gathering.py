@@ -27,9 +27,9 @@ def take_found(work: Work, labels: Labels, category: int = 0) -> Work:
         each.patch: each for each in work.plane.objects if each.found and each.category == category
     }
     work = work.with_objects(each for each in work.plane.objects if each.patch not in earlier)
-    again, new = [], []
+    again, new, allowed = [], [], work.permit(taking=False)
     for patch in shapes.patches_of(labels):
-        free = work.allowed(patch, -1, taking=False) - work.plane.selection
+        free = allowed(patch) - work.plane.selection
         if free in earlier:
             again.append(earlier[free])
         elif 2 * free.area > patch.area:  # Otherwise the user has this object already.

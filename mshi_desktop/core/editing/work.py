@@ -1,9 +1,11 @@
 """What an edit changes, and the one place where objects gain and lose pixels."""
 
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from mshi_desktop.core.objects.patch import NOTHING, Patch
 from mshi_desktop.core.objects.project import Object, Plane, Project, object_map
@@ -67,33 +69,39 @@ class Work:
 
     def reshaped(self, patches: Mapping[int, Patch], taking: bool = False) -> "Work":
         """Give targets new pixels: valid ones, and another object's only if `taking`."""
-        plane = self.plane
+        plane, allowed = self.plane, self.permit(taking)
         if SELECTION in patches:
-            selection = self.allowed(patches[SELECTION], SELECTION, taking)
+            new, old = patches[SELECTION], plane.selection
+            selection = allowed(new - old) | (new & old)
             picked = () if selection else self.picked
             return Work(self.project.with_plane(selection=selection), picked)
         objects = {each.number: each for each in plane.objects}
-        gains: list[Patch] = []
+        owners = object_map(plane.objects, plane.image.shape)
+        gained = np.zeros(plane.image.shape, bool)  # Two may grow into one gap.
         for number, patch in patches.items():
-            patch = self.allowed(patch, number, taking)
-            for gain in gains:  # Two that grow into the same gap must not both get it.
-                patch -= gain
-            if gain := patch - objects[number].patch:
-                gains.append(gain)
-            objects[number] = objects[number].edited(patch=patch)
-            for other in objects.values() if taking and gain else ():
-                if other.number != number:
-                    objects[other.number] = other.edited(patch=other.patch - gain)
+            old = objects[number].patch
+            gain = allowed(patch - old)
+            gain = Patch.of(gain.mask & ~gained[gain.box], gain.top, gain.left)
+            gained[gain.box] |= gain.mask
+            objects[number] = objects[number].edited(patch=(patch & old) | gain)
+            for place in np.setdiff1d(owners[gain.box][gain.mask], [0]) if taking else ():
+                other = objects[plane.objects[place - 1].number]
+                objects[other.number] = other.edited(patch=other.patch - gain)
         return self.with_objects(objects.values())
 
-    def allowed(self, patch: Patch, target: int, taking: bool) -> Patch:
-        """Return the part of `patch` that `target` may have."""
-        plane, box = self.plane, patch.box
-        free = plane.image.valid[box]
-        if plane.objects and not taking:
-            others = object_map(plane.objects, plane.image.shape)[box] > 0
-            free = free & (~others | self.patch_of(target).within(box))
-        return patch if free.all() else Patch.of(patch.mask & free, patch.top, patch.left)
+    def permit(self, taking: bool) -> Callable[[Patch], Patch]:
+        """Return a function that keeps the pixels that are valid and, unless `taking`, free."""
+        plane = self.plane
+        owners = (
+            object_map(plane.objects, plane.image.shape) if plane.objects and not taking else None
+        )
+
+        def allowed(patch: Patch) -> Patch:
+            free = plane.image.valid[patch.box]
+            free = free if owners is None else free & (owners[patch.box] == 0)
+            return patch if free.all() else Patch.of(patch.mask & free, patch.top, patch.left)
+
+        return allowed
 
     def adding(self, newcomers: Iterable[Object]) -> "Work":
         """Add objects that overlap none, give them the next numbers, and pick them."""

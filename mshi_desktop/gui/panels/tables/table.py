@@ -94,7 +94,8 @@ class Table(QWidget):
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setMinimumSectionSize(1)
         rows.setDefaultSectionSize(view.fontMetrics().height() + 6)
-        header.setHighlightSections(False)
+        # With the table's own, each repaint would ask every selected row if it is selected.
+        header.setSelectionModel(QItemSelectionModel(self.model, header))
         header.sectionClicked.connect(self._sort_by)
         return view
 
