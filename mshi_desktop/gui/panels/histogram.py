@@ -85,7 +85,7 @@ class HistogramPanel(QWidget):
         shown = [bars for _, bars in listed]
         self._keep_curves(len(shown))
         marks = (
-            f'<font color="{c}">━</font> {html.escape(b.name)}'
+            f'<nobr><font color="{c}">━</font> {html.escape(b.name)}</nobr>'
             for c, b in zip(colours, shown, strict=True)
         )
         self.legend.setText(

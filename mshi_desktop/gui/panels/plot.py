@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QPen
 
 from mshi_desktop.drawing.palette import Theme
 
@@ -47,6 +47,7 @@ class Plot(pg.PlotWidget):
 
 
 def pen(colour: str, width: float = 1.0, dashed: bool = False) -> QPen:
+    width *= QGuiApplication.primaryScreen().devicePixelRatio()  # pyqtgraph counts device pixels.
     return pg.mkPen(
         colour, width=width, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     )
