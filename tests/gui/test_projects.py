@@ -160,3 +160,14 @@ def test_a_refused_setting_leaves_no_step_to_undo(user):
     assert "holds no valid pixel" in user.complaint
     user.press("Ctrl+Z")
     assert (user.objects, user.complaint) == ({}, "")
+
+
+def test_several_callers_can_wait_for_one_edit(user):
+    user.press("Ctrl+Z")
+    user.press("Ctrl+Z")
+    user.window.commands.pick_all.trigger()
+    called = []
+    for name in "ab":
+        user.window.projects.when_safe(lambda name=name: called.append(name))
+    user.settle()
+    assert called == ["a", "b"]

@@ -64,7 +64,8 @@ class Editor(QObject):
     @property
     def pending(self) -> bool:
         """Whether `work` still lacks an edit that was asked for."""
-        return bool(self._waiting) or (self._in_hand is not None and self.worker.busy)
+        waiting = any(isinstance(request, _Edit) for request in self._waiting)
+        return waiting or (self._in_hand is not None and self.worker.busy)
 
     @property
     def slow(self) -> bool:
@@ -144,10 +145,7 @@ class Editor(QObject):
 
     def _announce(self) -> None:
         assert self.work
-        if (
-            not any(isinstance(each, _Edit) for each in self._waiting)
-            and self.work.project.recipe != self._session.recipe
-        ):
+        if not self.pending and self.work.project.recipe != self._session.recipe:
             self._recipe = self.work.project.recipe
             self._session.use(self._recipe, at_once=True)
         self._name_commands()
