@@ -17,7 +17,7 @@ from mshi_desktop.gui.widgets import STRETCH, column, make, row
 from mshi_desktop.gui.worker import Job, Workers
 
 BINS = (16, 32, 64, 128, 256, 1024)
-MOST_CURVES = 7
+MOST_CURVES, MOST_NAMES = 7, 4
 
 
 class HistogramPanel(QWidget):
@@ -85,12 +85,11 @@ class HistogramPanel(QWidget):
         shown = [bars for _, bars in listed]
         self._keep_curves(len(shown))
         marks = (
-            f'<nobr><font color="{c}">━</font> {html.escape(b.name)}</nobr>'
+            f'<font color="{c}">━</font> {html.escape(b.name)}'
             for c, b in zip(colours, shown, strict=True)
         )
-        self.legend.setText(
-            ("<br>" if len(shown) < 4 else " ").join(marks) if len(shown) > 1 else ""
-        )
+        # A longer legend would hide the curves; the channel list names them then.
+        self.legend.setText("<br>".join(marks) if 1 < len(shown) <= MOST_NAMES else "")
         self._place_legend()
         if not shown or self._session.result is None:
             return
@@ -128,7 +127,5 @@ class HistogramPanel(QWidget):
                 self.plot.addItem(curve)
 
     def _place_legend(self) -> None:
-        self.legend.setWordWrap(len(self.curves) > 3)
-        self.legend.setMaximumWidth(max(1, self.plot.width() - 80))
         self.legend.adjustSize()
         self.legend.move(self.plot.width() - self.legend.width() - 14, 4)

@@ -26,7 +26,7 @@ class Banner(QFrame):
         layout = row(
             self.text,
             tool_button(action(self, "Dismiss", self.hide, "", "close")),
-            margins=(12, 5, 6, 5),
+            margins=(12, 0, 6, 0),
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)

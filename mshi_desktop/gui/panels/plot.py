@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPen
 
 from mshi_desktop.drawing.palette import Theme
 
-AXIS_WIDTH = 50
+AXIS_WIDTH = 54
 
 
 class Plot(pg.PlotWidget):
