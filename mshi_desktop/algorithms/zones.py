@@ -39,7 +39,7 @@ def flat_zones(levels: Levels, valid: Mask) -> Labels:
 @inline
 def join_sets(parents: Array, label: int, other: int) -> None:
     """Unite the sets of two labels. The smallest label of a set is its root."""
-    root, other_root = _root(parents, label), _root(parents, other)
+    root, other_root = root_of(parents, label), root_of(parents, other)
     parents[max(root, other_root)] = min(root, other_root)
 
 
@@ -63,9 +63,10 @@ def _equal(levels: Levels, row: int, column: int, other_row: int, other_column: 
 
 
 @inline
-def _root(parents: Array, label: int) -> int:
-    node = label
-    while parents[node] != node:
-        parents[node] = parents[parents[node]]
-        node = parents[node]
+def root_of(roots: Array, member: int) -> int:
+    """Follow `roots` to the member that points at itself, and shorten the way for next time."""
+    node = member
+    while roots[node] != node:
+        roots[node] = roots[roots[node]]
+        node = roots[node]
     return node

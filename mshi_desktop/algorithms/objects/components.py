@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mshi_desktop.algorithms.jit import inline, kernel
+from mshi_desktop.algorithms.jit import kernel
 from mshi_desktop.algorithms.parallel import BAND_PIXELS
+from mshi_desktop.algorithms.zones import root_of
 from mshi_desktop.arrays import Array, Labels
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -66,16 +67,6 @@ def looked_up(table: Array, keys: Array) -> Array:
     for place in range(len(flat)):
         out[place] = table[np.uint32(flat[place])]
     return out.reshape(keys.shape)
-
-
-@inline
-def root_of(roots: Array, member: int) -> int:
-    """Follow `roots` to the member that points at itself, and shorten the way for next time."""
-    node = member
-    while roots[node] != node:
-        roots[node] = roots[roots[node]]
-        node = roots[node]
-    return node
 
 
 @kernel

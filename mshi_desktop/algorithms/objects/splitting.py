@@ -3,10 +3,11 @@
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.objects.components import highest_first, looked_up, root_of
+from mshi_desktop.algorithms.objects.components import highest_first, looked_up
 from mshi_desktop.algorithms.objects.distances import depths
 from mshi_desktop.algorithms.objects.relief import Relief
 from mshi_desktop.algorithms.objects.smoothing import blurred
+from mshi_desktop.algorithms.zones import root_of
 from mshi_desktop.arrays import Array, Labels
 from mshi_desktop.hooks import Tick, no_tick
 
