@@ -6,8 +6,8 @@ from .algorithms import ring_add as ring_add
 from .algorithms import ring_subtract as ring_subtract
 from .algorithms import strongly_equivalent as strongly_equivalent
 from .algorithms import weakly_equivalent as weakly_equivalent
-from .api import find_objects as find_objects
-from .api import read_image as read_image
-from .api import segment as segment
+from .api.segmenting import find_objects as find_objects
+from .api.segmenting import segment as segment
+from .api.sources import read_image as read_image
 from .core.image import Image as Image
 from .errors import MshiError as MshiError

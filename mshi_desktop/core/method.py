@@ -71,7 +71,7 @@ class Method(Settings):
         """Return a copy whose automatic values are chosen for this image."""
         return self
 
-    def grid_step(self) -> float:
+    def grid_step(self, space: Space) -> float:
         """Return the coarsest working level that this method can accept, in the space's unit."""
         return 0.0
 

@@ -64,7 +64,7 @@ def _begin(image: Image, recipe: Recipe, hooks: Hooks) -> Result:
     space = space_for(source, preparation.channels, lab, preparation.balance_channels)
     method = recipe.method.resolved(space)
     return _unstarted(
-        image, recipe, History(Working.of(space, method.grid_step()), method), earlier
+        image, recipe, History(Working.of(space, method.grid_step(space)), method), earlier
     )
 
 

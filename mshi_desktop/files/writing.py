@@ -29,6 +29,13 @@ def replacing(path: Path) -> Iterator[Path]:
         raise MshiError(f"Cannot write {path}: {cause}; choose another place.") from error
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise MshiError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+
+
 def write_pixels(path: Path, pixels: Array, colour: bool, alpha: bool = False) -> None:
     """Write an array as PNG or TIFF, by the path's ending. Its last channel may be opacity."""
     import imagecodecs

@@ -13,13 +13,10 @@ from mshi_desktop.gui.theme import icon
 from mshi_desktop.gui.tools.select import SelectTool
 from mshi_desktop.gui.tools.survey import AreaPolygonTool, AreaRectangleTool, ScaleTool
 from mshi_desktop.gui.tools.toolbox import EVERYDAY
-from mshi_desktop.gui.widgets import action, make
+from mshi_desktop.gui.widgets import LINE, Entry, action, make
 
 if TYPE_CHECKING:
     from mshi_desktop.gui.window import MainWindow
-
-LINE = None
-Entry = QAction | QMenu | None
 
 
 def add_menus(window: "MainWindow") -> list[QAction]:
@@ -43,6 +40,9 @@ def add_menus(window: "MainWindow") -> list[QAction]:
     )
     scale = _menu(window, "Set S&cale", [tools.typed_scale, choices[ScaleTool], tools.own_scale])
 
+    opens = [opening.choose, *window.sources.file_entries, opening.recent, opening.samples]
+    pictures: list[Entry] = [*window.sources.image_entries, LINE, area, scale]
+    research = window.research.entries
     saves: list[Entry] = [projects.save, projects.save_as, export]
     everyday = [choices[kind] for kind in EVERYDAY]
     selecting = [
@@ -82,9 +82,18 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         image.overlay_menu,
     ]
     menus: dict[str, Sequence[Entry]] = {
-        "&File": [opening.choose, opening.recent, opening.samples, LINE, *saves, LINE, leave],
-        "&Edit": [editor.undo, editor.redo, LINE, opening.paste, LINE, *everyday],
-        "&Segment": [form.run, form.stop, LINE, area, scale, LINE, *presets, LINE, *moves],
+        "&File": [*opens, LINE, *saves, *window.exporting.file_entries, LINE, leave],
+        "&Edit": [
+            editor.undo,
+            editor.redo,
+            LINE,
+            *window.exporting.edit_entries,
+            opening.paste,
+            LINE,
+            *everyday,
+        ],
+        "&Image": pictures,
+        "&Segment": [form.run, form.stop, LINE, *presets, LINE, *moves, LINE, *research],
         "&Objects": objects,
         "&View": [*zooms, LINE, *looks, LINE, themes, panels],
         "&Help": [about],
@@ -120,7 +129,7 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         LINE,
     ]
     window.addToolBar(_toolbar([*left, toggles["outlines"], toggles["graph"], *viewing], [export]))
-    needy = (*saves, *everyday, *objects, area, scale, *moves, *zooms, *looks)
+    needy = (*saves, *everyday, *objects, *pictures, *research, *moves, *zooms, *looks)
     return [_as_action(entry) for entry in needy if entry]
 
 

@@ -27,6 +27,10 @@ from mshi_desktop.gui.theme import icon
 STRETCH = None
 """In `row` and `column`: a gap that takes the spare room."""
 
+LINE = None
+"""In a menu: a separator."""
+
+Entry = QAction | QMenu | None
 Part = QWidget | QLayout | None
 Made = TypeVar("Made", bound=QObject)
 

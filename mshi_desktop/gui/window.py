@@ -23,6 +23,8 @@ from mshi_desktop.gui.panels.tables.measurements import MeasurementPanel
 from mshi_desktop.gui.panels.timeline import TimelinePanel
 from mshi_desktop.gui.panels.welcome import Welcome
 from mshi_desktop.gui.playback import Playback
+from mshi_desktop.gui.research.research import Research
+from mshi_desktop.gui.sources.sources import Sources
 from mshi_desktop.gui.state.counter import Counter
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.editor import Editor
@@ -43,7 +45,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle(TITLE)
         self.setWindowIcon(QIcon(str(ICONS / "mshi-desktop.svg")))
-        self._settings, self._may_close = settings, False
+        self.settings, self._may_close = settings, False
         self.themes = themes = Themes(self, settings)
         self.workers = workers = Workers(self)
         self.session = session = Session(self, workers)
@@ -52,7 +54,7 @@ class MainWindow(QMainWindow):
         self.view = view = View(session, cursor, editor)
         self.playback = Playback(session, cursor)
         self.commands = commands = Commands(editor)
-        counter = Counter(editor, view, workers)
+        self.counter = counter = Counter(editor, view, workers)
 
         self.image = ImagePanel(session, cursor, view, workers, themes)
         bench = Bench(self.image.canvas, session, editor, view, workers.new("previewer"))
@@ -68,6 +70,7 @@ class MainWindow(QMainWindow):
             Bookmark(session, cursor, view, self.image),
             workers.new("writer", finish=True),
         )
+        self.bookmark, self.writer = bookmark, writer
         self.projects = Projects(self, editor, view, bookmark, writer, settings)
         self.autosave = Autosave(self, autosave_folder, editor, self.projects, bookmark, workers)
         self.opening = Opening(self, session, self.projects, workers, settings)
@@ -76,6 +79,8 @@ class MainWindow(QMainWindow):
         self.status = Status(
             session, cursor, [self.opening.reader, session.engine, editor.worker, writer]
         )
+        self.sources = Sources(self)
+        self.research = Research(self)
         self._arrange()
         self._connect()
         self._need_an_image = add_menus(self)
@@ -89,9 +94,9 @@ class MainWindow(QMainWindow):
             # Not from inside this event, where Qt ignores a second close.
             self.projects.when_safe(lambda: QTimer.singleShot(0, self, self.close_unasked))
             return
-        self._settings.setValue("geometry", self.saveGeometry())
+        self.settings.setValue("geometry", self.saveGeometry())
         if self.session.image:
-            self._settings.setValue("docks", self.saveState())
+            self.settings.setValue("docks", self.saveState())
         self.playback.play.setChecked(False)
         self.autosave.discard()
         self.workers.close()
@@ -132,7 +137,7 @@ class MainWindow(QMainWindow):
 
     def _arrange(self) -> None:
         work, self._pages = QWidget(), QStackedWidget()
-        work.setLayout(column(self.toolbox, self.image, self.timeline, gap=0))
+        work.setLayout(column(self.toolbox, self.image, self.sources.bar, self.timeline, gap=0))
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(work)
         self._pages.setMinimumSize(420, 300)  # Or the row of samples would widen the window.
@@ -186,5 +191,5 @@ class MainWindow(QMainWindow):
             self.image.canvas.centre_on(point)
 
     def _remembered(self, key: str) -> QByteArray:
-        value = self._settings.value(key)
+        value = self.settings.value(key)
         return value if isinstance(value, QByteArray) else QByteArray()

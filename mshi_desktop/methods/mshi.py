@@ -80,7 +80,7 @@ class Mshi(Method):
         radius = self.range_radius or space.natural_radius
         return self.changed(range_radius=radius, stop_threshold=self.gauge().threshold)
 
-    def grid_step(self) -> float:
+    def grid_step(self, space: Space) -> float:
         assert self.range_radius
         return self.range_radius / LEVELS_A_RADIUS
 

@@ -11,7 +11,7 @@ from mshi_desktop.gui.documents.dialogs import ask_where
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.state.view import View
-from mshi_desktop.gui.widgets import action
+from mshi_desktop.gui.widgets import Entry, action
 from mshi_desktop.gui.worker import Job, Worker
 
 KEYS = {"labels": "Ctrl+E", "step": "Ctrl+Shift+E", "cutout": "Ctrl+K"}
@@ -35,6 +35,8 @@ class Exporting(QObject):
         super().__init__(window)
         self._window, self._settings, self._writer = window, settings, writer
         self._session, self._cursor, self._view = session, cursor, view
+        self.file_entries: list[Entry] = []
+        self.edit_entries: list[Entry] = []
         self.menu = QMenu("&Export", window)
         for name, export in EXPORTS.items():
             self.menu.addAction(

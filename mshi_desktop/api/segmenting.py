@@ -1,24 +1,15 @@
-"""The Python API: it turns paths, arrays and names into the package's own types."""
+"""Segment an image, or find its objects."""
 
-import os
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from mshi_desktop.arrays import Labels, checked_pixels
-from mshi_desktop.core.image import Image
+from mshi_desktop.api.sources import Source, as_image
+from mshi_desktop.arrays import Labels
 from mshi_desktop.core.objects.finding import FindSettings, find
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.run import run
-from mshi_desktop.files.reading import read_image
 from mshi_desktop.hooks import Hooks
 from mshi_desktop.methods import DEFAULT_METHOD, recipe_for
-
-__all__ = ["find_objects", "read_image", "segment"]
-
-Source = str | os.PathLike[str] | Image | ArrayLike
 
 
 def segment(
@@ -44,6 +35,7 @@ def segment(
     Raises:
         MshiError: for an unreadable file, an unusable array or a bad setting.
 
+    >>> import numpy as np
     >>> halves = np.repeat([[10] * 8 + [200] * 8], 16, axis=0).astype(np.uint8)
     >>> result = segment(halves)
     >>> int(result.labels.max()), result.steps[-1].entropy
@@ -67,20 +59,10 @@ def find_objects(source: Source, **settings: Any) -> Labels:
     Raises:
         MshiError: for an unreadable file, an unusable array or a bad setting.
 
+    >>> import numpy as np
     >>> field = np.zeros((40, 60), np.uint8)
     >>> field[10:20, 10:20] = field[15:30, 35:50] = 200
     >>> int(find_objects(field).max())
     2
     """
     return find(as_image(source), FindSettings(**settings)).labels
-
-
-def as_image(source: Source) -> Image:
-    """Read a path, or wrap a copy of an array, so that the caller may go on using theirs."""
-    if isinstance(source, Image):
-        return source
-    if isinstance(source, str | os.PathLike):
-        return read_image(source)
-    pixels = checked_pixels(source).copy()
-    masked = np.atleast_3d(np.ma.getmaskarray(source)) if np.ma.isMaskedArray(source) else None
-    return Image.from_array(pixels, None if masked is None else ~masked.any(axis=2))

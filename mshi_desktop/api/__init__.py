@@ -1,0 +1,1 @@
+"""The Python API: it turns paths, arrays and names into the package's own types."""

@@ -1,0 +1,1 @@
+"""Which plane and channels of a file are open, and what is known about them."""
