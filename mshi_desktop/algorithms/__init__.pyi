@@ -19,6 +19,7 @@ from .masks import stroke_mask as stroke_mask
 from .masks import without_holes as without_holes
 from .mean_shift.filtering import filter_levels as filter_levels
 from .mean_shift.filtering import mean_shift_filter as mean_shift_filter
+from .mean_shift.tracing import mean_shift_path as mean_shift_path
 from .measuring import level_sums as level_sums
 from .measuring import measure_shapes as measure_shapes
 from .measuring import measure_values as measure_values

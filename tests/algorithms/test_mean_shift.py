@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mshi_desktop as mshi
+from mshi_desktop.algorithms import filter_levels, mean_shift_path
 from mshi_desktop.algorithms.mean_shift import filtering, layout, paths
 from tests.reference.mean_shift import mean_shift_filter as slow_filter
 
@@ -129,3 +130,35 @@ def test_takes_any_memory_layout_and_leaves_it_alone(photograph):
 def test_bad_input_is_named(arguments, cause):
     with pytest.raises(mshi.MshiError, match=cause):
         mshi.mean_shift_filter(*arguments)
+
+
+@settings(max_examples=30)
+@given(cases())
+def test_a_path_leads_from_its_pixel_to_the_output(case):
+    pixels, spatial, reach, valid = case
+    levels = np.atleast_3d(pixels).astype(np.uint16)
+    filtered = filter_levels(levels, valid, spatial, reach)
+    for row, column in list(np.ndindex(valid.shape))[::7]:
+        path = mean_shift_path(levels, valid, row, column, spatial, reach)
+        assert path[0].tolist() == [row, column, *levels[row, column]]
+        assert path[-1, 2:].tolist() == filtered[row, column].tolist()
+
+
+def test_a_path_that_can_be_worked_out():
+    levels = np.array([[[10], [12], [14], [200]]], np.uint16)
+    path = mean_shift_path(levels, np.ones((1, 4), bool), 0, 0, 2, 5)
+    assert path.tolist() == [[0, 0, 10], [0, 1, 12]]
+
+
+def test_a_watched_output_fills_from_the_top(photograph):
+    levels = np.tile(photograph, (4, 1, 1)).astype(np.uint16)
+    valid, out, seen = np.ones(levels.shape[:2], bool), levels.copy(), []
+    expected = filter_levels(levels, valid, 4, 12)
+
+    def tick(_done):
+        seen.append(np.append((out == expected).all(axis=(1, 2)), False).argmin())
+
+    with mock.patch.object(numba.config, "NUMBA_NUM_THREADS", 1):
+        assert filter_levels(levels, valid, 4, 12, tick, out) is out
+    assert seen == sorted(seen)
+    assert 0 < seen[len(seen) // 2] < seen[-1] == len(levels)

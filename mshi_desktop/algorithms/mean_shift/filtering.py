@@ -52,12 +52,21 @@ def mean_shift_filter(
 
 
 def filter_levels(
-    levels: Levels, valid: Mask, spatial_radius: int, range_radius: float, tick: Tick = no_tick
+    levels: Levels,
+    valid: Mask,
+    spatial_radius: int,
+    range_radius: float,
+    tick: Tick = no_tick,
+    out: Levels | None = None,
 ) -> Levels:
-    """Filter working levels, which need no checks."""
+    """Filter working levels, which need no checks.
+
+    `out` lets another thread watch. It must start as a C-ordered copy of `levels`, and is filtered
+    from the top down, about as far as the share that `tick` was last given.
+    """
     rows, columns, channels = levels.shape
     layout = lay_out(levels, valid, spatial_radius, range_radius)
-    out = levels.copy()
+    out = levels.copy() if out is None else out
 
     pixels_a_piece = max(1, VECTORS_A_PIECE // (len(layout.offsets) * channels))
     side = min(TILE, math.isqrt(pixels_a_piece))
