@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,6 +27,18 @@ def replacing(path: Path) -> Iterator[Path]:
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
         raise MshiError(f"Cannot write {path}: {cause}; choose another place.") from error
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+def check_ending(path: Path, endings: Sequence[str]) -> str:
+    """Return the path's ending in lower case, if it is one of these."""
+    if path.suffix.lower() not in endings:
+        raise MshiError(f"{path.name} must end in {' or '.join(endings)}.")
+    return path.suffix.lower()
 
 
 def make_folder(folder: Path) -> None:

@@ -1,0 +1,37 @@
+"""A figure as PNG, SVG or PDF."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from mshi_desktop.drawing.panels import Panel
+from mshi_desktop.files.figures.style import styled
+from mshi_desktop.files.writing import check_ending, write_bytes
+
+FIGURE_ENDINGS = (".svg", ".pdf", ".png")
+PRINT_DPI = 300
+UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+
+
+def save_figure(
+    panels: Sequence[Panel], path: Path, columns: int | None = None, title: str = ""
+) -> None:
+    """Write panels in rows of `columns`, each as wide as a journal's column."""
+    write_bytes(path, figure_bytes(panels, check_ending(path, FIGURE_ENDINGS), columns, title))
+
+
+def figure_bytes(
+    panels: Sequence[Panel], ending: str, columns: int | None = None, title: str = ""
+) -> bytes:
+    from mshi_desktop.files.figures.painting import figure_of
+
+    with styled():
+        return encoded(figure_of(panels, columns, title, PRINT_DPI), ending)
+
+
+def encoded(figure: Any, ending: str) -> bytes:
+    """Return a matplotlib figure as a file's bytes. Call it inside `styled`."""
+    file = BytesIO()
+    figure.savefig(file, format=ending[1:], metadata=UNDATED[ending])
+    return file.getvalue()

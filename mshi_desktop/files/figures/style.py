@@ -1,0 +1,55 @@
+"""The look that all figures share."""
+
+import logging
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from mshi_desktop.drawing.palette import LIGHT, WHITE
+
+STYLE: Any = {
+    "font.size": 8,
+    "font.family": "DejaVu Sans",
+    "text.color": LIGHT.text,
+    "text.parse_math": False,  # A "$" in a name is a dollar.
+    "figure.facecolor": WHITE,
+    "figure.titlesize": 10,
+    "figure.titleweight": "bold",
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.edgecolor": LIGHT.muted,
+    "axes.labelcolor": LIGHT.text,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.fontsize": 7.5,
+    "legend.edgecolor": "none",
+    "legend.handlelength": 1.5,
+    "pdf.fonttype": 42,  # Journals refuse Type 3 fonts.
+    "svg.hashsalt": "mshi",  # The same figure gives the same bytes.
+    **{
+        f"{axis}tick.{name}": value
+        for axis in "xy"
+        for name, value in (("color", LIGHT.muted), ("major.width", 0.6), ("labelsize", 7.5))
+    },
+}
+
+_LOCK = threading.RLock()  # matplotlib's settings are global, and it is not safe across threads.
+warnings.filterwarnings("ignore", "Glyph .* missing from")
+logging.getLogger("fontTools").setLevel(logging.ERROR)
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save inside this, so that the caller's own matplotlib settings play no part."""
+    import matplotlib.style
+
+    with _LOCK, matplotlib.style.context(["default", STYLE]):
+        yield
+
+
+def legible(text: str) -> str:
+    """Return text without the control characters that XML cannot hold."""
+    return "".join(c if c >= " " or c == "\n" else " " for c in text)
