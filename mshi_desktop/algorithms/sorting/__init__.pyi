@@ -1,0 +1,16 @@
+from .kmeans import Iteration as Iteration
+from .kmeans import Lloyd as Lloyd
+from .nearest import nearest_centres as nearest_centres
+from .otsu import best_thresholds as best_thresholds
+from .otsu import otsu_thresholds as otsu_thresholds
+from .otsu import variance_curve as variance_curve
+from .scores import Agreement as Agreement
+from .scores import agreement as agreement
+from .scores import best_match as best_match
+from .scores import disagreement as disagreement
+from .scores import overlap as overlap
+from .thresholds import classes_by_intervals as classes_by_intervals
+from .thresholds import classes_by_thresholds as classes_by_thresholds
+from .values import brightness as brightness
+from .values import class_means as class_means
+from .values import value_counts as value_counts
