@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from mshi_desktop.methods import recipe_for
+from mshi_desktop.methods import METHODS, recipe_for
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_the_example_runs():
@@ -20,7 +20,8 @@ def test_the_example_runs():
 
 def test_every_setting_is_described():
     text = "".join(page.read_text("utf-8") for page in PAGES)
-    assert [name for name in recipe_for().values() if f"`{name}`" not in text] == []
+    names = {name for method in METHODS for name in recipe_for(method).values()}
+    assert [name for name in names if f"`{name}`" not in text] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -17,6 +17,7 @@ def segment(
     method: str = DEFAULT_METHOD,
     *,
     preset: str | None = None,
+    earlier: str | None = None,
     progress: Callable[[str, float], None] | None = None,
     cancel: Callable[[], bool] | None = None,
     **settings: Any,
@@ -28,6 +29,7 @@ def segment(
             Three channels are taken for colour.
         method: the name of a method.
         preset: the name of a set of settings to start from, such as "published".
+        earlier: the name of a method to run first, on whose last step `method` then runs.
         progress: called often, with the name of the stage and the share of it that is done.
         cancel: asked as often. Once it answers True, the steps so far are returned.
         settings: any of the method's settings, such as `spatial_radius=8`.
@@ -41,8 +43,8 @@ def segment(
     >>> int(result.labels.max()), result.steps[-1].entropy
     (2, 1.0)
     """
-    recipe = recipe_for(method, preset, **settings)
-    return run(as_image(source), recipe, Hooks(progress, cancel))
+    recipe = recipe_for(method, preset, earlier, **settings)
+    return run(as_image(source), recipe, Hooks(progress, cancel), tree=False)
 
 
 def find_objects(source: Source, **settings: Any) -> Labels:

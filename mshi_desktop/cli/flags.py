@@ -1,6 +1,7 @@
 """A flag for each setting of a recipe, from the settings' own declarations."""
 
 import argparse
+from functools import cache
 from typing import Any
 
 from mshi_desktop.core.recipe import Recipe
@@ -9,24 +10,46 @@ from mshi_desktop.methods import DEFAULT_METHOD, METHODS, recipe_for
 from mshi_desktop.methods.presets import PRESETS
 
 
-def add_recipe_flags(parser: argparse.ArgumentParser) -> None:
+def add_recipe_flags(parser: argparse.ArgumentParser, choose_method: bool = True) -> None:
     group = parser.add_argument_group("settings")
-    group.add_argument("--method", default=DEFAULT_METHOD, metavar="NAME", help=", ".join(METHODS))
+    if choose_method:
+        names = ", ".join(METHODS)
+        group.add_argument("--method", default=DEFAULT_METHOD, metavar="NAME", help=names)
+        first = "a method to run first, such as mshi, on whose last step --method then runs"
+        group.add_argument("--earlier", metavar="NAME", help=first)
     presets = " ".join(f"{name}: {preset.help}" for name, preset in PRESETS.items())
     group.add_argument("--preset", metavar="NAME", help=presets)
-    for option in _options().values():
-        flag = "--" + option.name.replace("_", "-")
-        group.add_argument(flag, default=argparse.SUPPRESS, help=_help(option), **_form(option))
+    groups: dict[tuple[str, ...], Any] = {(): group}
+    for name, owners in _owners().items():
+        methods = () if len(owners) == len(METHODS) else tuple(owners)
+        if methods not in groups:
+            groups[methods] = parser.add_argument_group(f"for {' and '.join(methods)}")
+        option, defaults = next(iter(owners.values())), [o.default for o in owners.values()]
+        groups[methods].add_argument(
+            "--" + name.replace("_", "-"),
+            default=argparse.SUPPRESS,
+            help=_help(option, defaults),
+            **_form(option),
+        )
+
+
+def settings_from(given: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(given, name) for name in _owners() if name in given}
 
 
 def recipe_from(given: argparse.Namespace) -> Recipe:
     """Return the recipe that the flags ask for. The settings check their own values."""
-    settings = {name: getattr(given, name) for name in _options() if name in given}
-    return recipe_for(given.method, given.preset, **settings)
+    return recipe_for(given.method, given.preset, given.earlier, **settings_from(given))
 
 
-def _options() -> dict[str, Option]:
-    return {option.name: option for name in METHODS for option in recipe_for(name).options()}
+@cache
+def _owners() -> dict[str, dict[str, Option]]:
+    """Return for each setting's name the methods that have it, and how."""
+    owners: dict[str, dict[str, Option]] = {}
+    for method in METHODS:
+        for option in recipe_for(method).options():
+            owners.setdefault(option.name, {})[method] = option
+    return owners
 
 
 def _form(option: Option) -> dict[str, Any]:
@@ -39,10 +62,11 @@ def _form(option: Option) -> dict[str, Any]:
         }
     if option.choices:
         return {"choices": option.choices, "type": option.kind}
-    return {"metavar": "N"}
+    return {"metavar": "TEXT" if option.kind is str else "N"}
 
 
-def _help(option: Option) -> str:
+def _help(option: Option, defaults: list[Any]) -> str:
     unit = "the file's units, or Lab's" if option.look.unit == VALUE_UNIT else option.look.unit
-    default = AUTOMATIC if option.automatic else option.default
-    return f"{option.look.help} ({f'In {unit}; default' if unit else 'Default'} {default}.)"
+    default = " and ".join(dict.fromkeys(AUTOMATIC if d is None else str(d) for d in defaults))
+    text = f"{option.look.help} ({f'In {unit}; default' if unit else 'Default'} {default}.)"
+    return text.replace("%", "%%")

@@ -13,6 +13,7 @@ from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Levels
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import ENTROPY, Method, State
+from mshi_desktop.core.sorting.palette import Palette
 from mshi_desktop.hooks import Tick, no_tick
 
 BUDGET_BYTES = 256 << 20
@@ -24,8 +25,17 @@ class Record:
     """What is kept of every step, however many there are."""
 
     quantities: Mapping[str, float]
-    counts: Array
     memory: Any
+    summary: Array | Palette
+    """Its histogram, or the palette that is its whole picture."""
+
+    @property
+    def palette(self) -> Palette | None:
+        return self.summary if isinstance(self.summary, Palette) else None
+
+    @property
+    def counts(self) -> Array:
+        return self.summary.counts() if isinstance(self.summary, Palette) else self.summary
 
 
 class History:
@@ -39,7 +49,7 @@ class History:
         self.working = working
         self.records: list[Record] = []
         self.preview_stride = math.ceil(math.sqrt(working.image.valid.size / PREVIEW_PIXELS))
-        self._method = method
+        self.method = method
         self._pictures: dict[int, Levels] = {}
         self._previews: dict[int, bytes] = {}
         self._lock = threading.Lock()
@@ -48,20 +58,25 @@ class History:
     def extend(self, tick: Tick) -> None:
         """Compute one more step."""
         index = len(self.records)
-        self._add(index, self._method.advance(self.working, self.state(index - 1, tick), tick))
+        self._add(index, self.method.advance(self.working, self.state(index - 1, tick), tick))
 
     def state(self, index: int, tick: Tick = no_tick) -> State:
         """Return a step's state, computing it again from the nearest kept step if need be."""
+        if palette := self.records[index].palette:
+            return self._state(index, palette)
         with self._lock:
             start = max(kept for kept in self._pictures if kept <= index)
             levels = self._pictures[start]
         for step in range(start, index):
-            levels = self._method.advance(self.working, self._state(step, levels), tick).levels
+            levels = self.method.advance(self.working, self._state(step, levels), tick).levels
             self._keep(step + 1, levels)
         return self._state(index, levels)
 
     def at_hand(self, index: int) -> tuple[Levels, int]:
         """Return at once a step's picture or its preview, and the stride of what is returned."""
+        if palette := self.records[index].palette:
+            every = slice(None, None, self.preview_stride)
+            return palette.levels((every, every)), self.preview_stride
         with self._lock:
             if index in self._pictures:
                 return self._pictures[index], 1
@@ -71,19 +86,24 @@ class History:
         unpacked = bytearray(imagecodecs.zstd_decode(packed))
         return np.frombuffer(unpacked, np.uint16).reshape(shape), stride
 
-    def _state(self, index: int, levels: Levels) -> State:
-        return State(levels, self.records[index].memory, self.records[index].quantities)
+    def _state(self, index: int, picture: Levels | Palette) -> State:
+        return State(picture, self.records[index].memory, self.records[index].quantities)
 
     def _add(self, index: int, state: State) -> None:
-        counts = state.counts
-        if counts is None:
-            counts = self.working.counts(state.levels)
-        quantities = {ENTROPY.key: algorithms.entropy_of_counts(counts), **state.quantities}
+        summary: Array | Palette
+        if palette := state.palette:
+            summary, entropy = palette, palette.entropy
+        else:
+            summary = self.working.counts(state.levels) if state.counts is None else state.counts
+            entropy = algorithms.entropy_of_counts(summary)
+        record = Record({ENTROPY.key: entropy, **state.quantities}, state.memory, summary)
         with self._lock:
             if index == len(self.records):  # Another run on this history may have been quicker.
-                self.records.append(Record(quantities, counts, state.memory))
-                self._pictures[index] = state.levels
-        self._keep(index, state.levels)
+                self.records.append(record)
+                if not palette:
+                    self._pictures[index] = state.levels
+        if not palette:
+            self._keep(index, state.levels)
 
     def _keep(self, index: int, levels: Levels) -> None:
         """Keep this picture, and drop those that are cheapest to compute again."""

@@ -5,12 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Self
 
+import numpy as np
+
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Labels, Levels
 from mshi_desktop.core.levels.spaces import Space
-from mshi_desktop.core.levels.working import Working
+from mshi_desktop.core.levels.working import WHOLE, Working
 from mshi_desktop.core.settings import Settings
-from mshi_desktop.hooks import Tick
+from mshi_desktop.core.sorting.palette import Palette
+from mshi_desktop.core.views import Views
+from mshi_desktop.hooks import Tick, no_tick
 
 STOPPING = "Stopping"
 """The group of the settings that decide where a run ends, but not what its steps are."""
@@ -50,13 +54,21 @@ class Ending:
 class State:
     """A method's whole state after a step: enough to compute the next one."""
 
-    levels: Levels
-    """The step's picture."""
+    picture: Levels | Palette
+    """The step's picture, or how to paint it."""
     memory: Any = None
     """Whatever else the next step needs. It is kept for every step, so it must be small."""
     quantities: Mapping[str, float] = field(default_factory=dict)
     counts: Array | None = None
     """The picture's histogram, if the method has counted it anyway."""
+
+    @property
+    def palette(self) -> Palette | None:
+        return self.picture if isinstance(self.picture, Palette) else None
+
+    @property
+    def levels(self) -> Levels:
+        return self.picture.levels() if isinstance(self.picture, Palette) else self.picture
 
 
 class Method(Settings):
@@ -66,6 +78,17 @@ class Method(Settings):
     title: ClassVar[str]
     step_words: ClassVar[tuple[str, str]] = ("step", "steps")
     quantities: ClassVar[tuple[Quantity, ...]] = ()
+    """Unless there is a gauge, the first is the method's own curve."""
+    rank: ClassVar[int] = 0
+    """Its place in the menu."""
+    research: ClassVar[bool] = False
+    """Whether it is listed under More methods."""
+    sorts: ClassVar[bool] = False
+    """Whether its steps have classes."""
+    colour_space: ClassVar[str] = "lab"
+    """Where it compares a photograph's colours, unless the recipe says."""
+    starts: ClassVar[Mapping[str, object]] = {}
+    """Its own defaults for the region settings."""
 
     def resolved(self, space: Space) -> Self:
         """Return a copy whose automatic values are chosen for this image."""
@@ -89,10 +112,17 @@ class Method(Settings):
 
     def zones(self, working: Working, state: State) -> Labels:
         """Return the connected zones that regions are built from."""
+        if state.palette:  # Two classes may round to the same levels.
+            classes = state.palette.sort(WHOLE, no_tick).astype(np.uint16)
+            return algorithms.flat_zones(classes[..., np.newaxis], working.image.valid)
         return algorithms.flat_zones(state.levels, working.image.valid)
 
-    def classes(self, working: Working, state: State) -> Labels | None:
-        """Return each pixel's class from 1, darkest first, if this method sorts values."""
+    def views(self, working: Working, state: State) -> Views:
+        """Return what else there is to show of a step, the input included. Only viewers ask."""
+        return Views()
+
+    def draft(self, working: Working) -> Palette | None:
+        """Return the outcome, if it takes no pass over the image: it then follows a drag live."""
         return None
 
     def course(self) -> tuple[Any, ...]:

@@ -16,12 +16,13 @@ from mshi_desktop.errors import MshiError
 class Preparation(Settings):
     """Which values a method sees."""
 
-    colour_space: Literal["lab", "stored"] = setting(
-        "lab",
+    colour_space: Literal["lab", "stored"] | None = setting(
+        None,
         Look(
             "Colour",
             "Lab measures colour differences as people see them. It is used for colour "
-            "photographs only, never for the channels of a microscope or a satellite.",
+            "photographs only, never for the channels of a microscope or a satellite. Automatic "
+            "is Lab for methods that smooth, and as stored for those that sort values.",
             group="Values",
             titles={"lab": "Lab", "stored": "As stored"},
             kinds=("colour",),
@@ -130,6 +131,11 @@ class RegionSettings(Settings):
         ),
     )
 
+    @property
+    def keep_zones(self) -> bool:
+        """Whether the regions are the method's zones, with nothing merged."""
+        return self.detail == 1 and self.min_size == 1
+
 
 class Rule(NamedTuple):
     """Objects that meet the condition get the category, unless they were given one by hand."""
@@ -161,6 +167,13 @@ class Recipe(BaseModel):
         return other.model_copy(
             update={"regions": regions, "finding": self.finding, "rules": self.rules}
         )
+
+    def with_method(self, method: Method) -> "Recipe":
+        """Return this recipe for another method, with the region settings that it starts from."""
+        usual = {name: getattr(RegionSettings(), name) for name in self.method.starts}
+        regions = self.regions.changed(**{**usual, **method.starts})
+        earlier = self.earlier if method.sorts else None
+        return self.model_copy(update={"method": method, "regions": regions, "earlier": earlier})
 
     def options(self) -> list[Option]:
         """Describe every setting that `changed` takes."""

@@ -35,7 +35,9 @@ class Result:
     ending: Ending | None = None
     """Why the run ended; None while it is still going."""
     regions: Regions | None = field(default=None, repr=False)
-    """None if the run was stopped before it built them. `labels` and `cut` then build their own."""
+    """None if the run did not build them. `cut` then builds its own."""
+    earlier: "Result | None" = field(default=None, repr=False)
+    """The run whose last step this one started from, if the recipe has an earlier method."""
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -50,12 +52,14 @@ class Result:
     @cached_property
     def labels(self) -> Labels:
         """(rows, columns): the regions at the recipe's Detail from 1, and 0 where not valid."""
+        if self.regions is None and self.used.regions.keep_zones:
+            return self.used.method.zones(self.history.working, self.history.state(self.last))
         return self.cut()
 
     @cached_property
     def classes(self) -> Labels | None:
         """Each pixel's class from 1, darkest first; None unless the method sorts values."""
-        return self.used.method.classes(self.history.working, self.history.state(self.last))
+        return Step(self.history, self.last).classes
 
     def cut(self, detail: float | None = None, regions: int | None = None) -> Labels:
         """Return the labels at a Detail from 0 to 1, or with a count of regions.

@@ -8,7 +8,7 @@ from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.levels.spaces import space_for
 from mshi_desktop.core.levels.working import Working
-from mshi_desktop.core.method import Ending, Method
+from mshi_desktop.core.method import Ending
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.regions.hierarchy import automatic_min_size
 from mshi_desktop.core.result import Result
@@ -24,17 +24,21 @@ def run(
     hooks: Hooks = NO_HOOKS,
     previous: Result | None = None,
     watch: Watch | None = None,
+    tree: bool = True,
 ) -> Result:
     """Take the method's steps, and build the regions. Cancelling keeps the steps so far.
 
     Args:
         previous: a result whose steps and regions are reused, where the recipe allows.
         watch: gets the unfinished result before each piece of work.
+        tree: whether to build the merge tree even if the recipe's labels do not need it.
     """
-    if previous and previous.image is image and _course(previous.recipe) == _course(recipe):
-        result = _unstarted(image, recipe, previous.history, previous.used.earlier)
-    else:
-        result = _begin(image, recipe, hooks)
+    previous = previous if previous and previous.image is image else None
+    try:
+        result = _begin(image, recipe, hooks, previous)
+    except Cancelled:  # In the earlier method, so this one has no input but the image.
+        alone = recipe.model_copy(update={"earlier": None})
+        return run(image, alone, Hooks(cancel=lambda: True))
     result = _take_steps(result, hooks, watch)
 
     if previous and previous.regions and _zones(previous) == _zones(result):
@@ -42,7 +46,7 @@ def run(
         if regions.connectivity != connectivity:
             regions = replace(regions, connectivity=connectivity)
         return replace(result, regions=regions)
-    if not result.cancelled:
+    if not result.cancelled and (tree or not recipe.regions.keep_zones):
         if watch:
             watch(result)
         with suppress(Cancelled):
@@ -50,34 +54,57 @@ def run(
     return result
 
 
-def _begin(image: Image, recipe: Recipe, hooks: Hooks) -> Result:
-    hooks.announce("Preparing")
-    earlier, preparation = None, recipe.preparation
-    source = preparation.limit(image)
-    if recipe.earlier:
-        first = _begin(image, Recipe(preparation=preparation, method=recipe.earlier), hooks)
-        first = _take_steps(first, hooks, None)
-        if first.cancelled:
-            raise Cancelled  # Half of the earlier method is no input for this one.
-        source, earlier = replace(source, pixels=first.steps[-1].pixels), first.used.method
-    lab = preparation.colour_space == "lab"
-    space = space_for(source, preparation.channels, lab, preparation.balance_channels)
-    method = recipe.method.resolved(space)
-    return _unstarted(
-        image, recipe, History(Working.of(space, method.grid_step(space)), method), earlier
-    )
-
-
-def _unstarted(image: Image, recipe: Recipe, history: History, earlier: Method | None) -> Result:
+def _begin(image: Image, recipe: Recipe, hooks: Hooks, previous: Result | None) -> Result:
     """Return the result that holds only the input, with every automatic value chosen."""
+    if previous and _course(previous.recipe) == _course(recipe):
+        history, earlier = previous.history, previous.earlier
+    else:
+        hooks.announce("Preparing")
+        history, earlier = _new_history(image, recipe, hooks, previous)
     min_size = recipe.regions.min_size or automatic_min_size(history.working)
     chosen = {
-        "earlier": earlier,
+        "preparation": recipe.preparation.changed(colour_space=_colour_space(recipe)),
+        "earlier": earlier and earlier.used.method,
         "method": recipe.method.resolved(history.working.space),
         "regions": recipe.regions.changed(min_size=min_size),
     }
-    used = recipe.model_copy(update=chosen)
-    return Result(image, recipe, used, history)
+    if earlier:  # The two methods may each have chosen their own.
+        chosen["preparation"] = recipe.preparation
+    return Result(image, recipe, recipe.model_copy(update=chosen), history, earlier=earlier)
+
+
+def _new_history(
+    image: Image, recipe: Recipe, hooks: Hooks, previous: Result | None
+) -> tuple[History, Result | None]:
+    """Return a history of no steps, and the earlier method's run that it starts from."""
+    if previous and _input(previous.recipe) == _input(recipe):
+        before, earlier = previous.history, previous.earlier
+        space = before.working.space
+        method = recipe.method.resolved(space)
+        if method.grid_step(space) == before.method.grid_step(space):
+            return History(before.working, method), earlier
+    else:
+        preparation, earlier = recipe.preparation, _run_earlier(image, recipe, hooks, previous)
+        source = preparation.limit(image)
+        if earlier:
+            source = replace(source, pixels=earlier.steps[-1].pixels)
+        lab = _colour_space(recipe) == "lab"
+        space = space_for(source, preparation.channels, lab, preparation.balance_channels)
+        method = recipe.method.resolved(space)
+    return History(Working.of(space, method.grid_step(space)), method), earlier
+
+
+def _run_earlier(
+    image: Image, recipe: Recipe, hooks: Hooks, previous: Result | None
+) -> Result | None:
+    if recipe.earlier is None:
+        return None
+    first = Recipe(preparation=recipe.preparation, method=recipe.earlier)
+    begun = _begin(image, first, hooks, previous and (previous.earlier or previous))
+    result = _take_steps(begun, hooks, None)
+    if result.cancelled:
+        raise Cancelled  # Half of the earlier method is no input for this one.
+    return result
 
 
 def _take_steps(result: Result, hooks: Hooks, watch: Watch | None) -> Result:
@@ -97,9 +124,18 @@ def _take_steps(result: Result, hooks: Hooks, watch: Watch | None) -> Result:
     return replace(result, last=len(numbers) - 1, ending=ending)
 
 
+def _colour_space(recipe: Recipe) -> str:
+    return recipe.preparation.colour_space or recipe.method.colour_space
+
+
+def _input(recipe: Recipe) -> tuple[object, ...]:
+    """What decides the values that the method sees."""
+    return recipe.preparation, recipe.earlier, _colour_space(recipe)
+
+
 def _course(recipe: Recipe) -> tuple[object, ...]:
     """What decides the steps."""
-    return recipe.preparation, recipe.earlier, recipe.method.course()
+    return _input(recipe), recipe.method.course()
 
 
 def _zones(result: Result) -> tuple[object, ...]:

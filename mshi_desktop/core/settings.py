@@ -35,6 +35,9 @@ class Look:
     """Settings whose meaning it changes. The window makes them automatic again."""
 
 
+SEED = Look("Seed", "The same seed gives the same result again. Another gives another start.")
+
+
 @dataclass(frozen=True)
 class Option:
     """Everything that a form or a command line needs to know about one setting."""

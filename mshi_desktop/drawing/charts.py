@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from mshi_desktop.arrays import Array
+from mshi_desktop.core.levels.sampling import RARE_SHARE
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Timeline
+from mshi_desktop.core.views import Thresholds
+from mshi_desktop.drawing.panels import Ticks
 
 MOST_CURVE_POINTS = 300
-
-Ticks = list[tuple[float, str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,20 @@ def histogram(working: Working, original: Array, current: Array, bins: int | Non
             Bars(name, grid.origins[channel] + (edges - 0.5) * grid.steps[channel], *shares)
         )
     return bars
+
+
+def value_histogram(thresholds: Thresholds, bins: int) -> Bars:
+    """Bin the values that were divided. They are at full depth, so a hot pixel is left out."""
+    values, counts = thresholds.values.astype(float), thresholds.counts
+    shares = np.cumsum(counts) / counts.sum()
+    first, last = values[np.searchsorted(shares, [RARE_SHARE, 1 - RARE_SHARE])]
+    reach = 4 * (last - first) or np.inf
+    low, high = values[(values >= first - reach) & (values <= last + reach)][[0, -1]]
+    spacing = np.diff(values).min(initial=high - low) or 1.0
+    width = spacing * max(1, round((high - low) / spacing / bins))
+    edges = low - spacing / 2 + width * np.arange(int((high - low + spacing / 2) / width) + 2)
+    heights = np.histogram(values, edges, weights=counts)[0] * (100 / counts.sum())
+    return Bars(thresholds.name, edges, heights, heights)
 
 
 def decline(result: Result) -> Decline:

@@ -40,6 +40,8 @@ class Theme:
     contrast: str
     """A second colour for curves, opposite to the accent."""
     warning: str
+    weight: float = 1.0
+    """How thick lines are, and how large type is: more on a projector."""
 
 
 LIGHT = Theme(

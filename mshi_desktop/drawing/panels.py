@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from mshi_desktop.arrays import Array
 from mshi_desktop.drawing.palette import Theme
 
@@ -86,3 +88,21 @@ Panel = Chart | Plate
 
 def colour_in(theme: Theme, colour: Colour) -> str:
     return colour if colour.startswith("#") else getattr(theme, colour)
+
+
+def span_of(chart: Chart, side: Literal["x", "y"]) -> tuple[float, float]:
+    """Return an axis's own span, or else one that holds every series and guide with a margin."""
+    axis: Axis = getattr(chart, side)
+    if axis.span:
+        return axis.span
+    guides = [guide.at for guide in chart.guides if guide.upright == (side == "x")]
+    values = np.concatenate([guides, *(getattr(series, side) for series in chart.series)])
+    values = values[np.isfinite(values)]
+    values = np.log10(values[values > 0]) if axis.log else values
+    filled = any(series.kind in ("area", "bars", "steps") for series in chart.series)
+    grounded = filled and side == "y" and not axis.log
+    low, high = (values.min(), values.max()) if len(values) else (0, 1)
+    low = min(low, 0) if grounded else low
+    margin = (high - low) * (0.08 if side == "y" else 0.03) or abs(high) / 10 or 1
+    low, high = float(low - margin * (not grounded)), float(high + margin)
+    return (10**low, 10**high) if axis.log else (low, high)

@@ -27,9 +27,10 @@ class Picture:
 def picture_key(scene: Scene, viewport: Viewport) -> tuple[object, ...]:
     """Return what decides the picture, so that an unchanged one need not be drawn again."""
     step = _step_shown(scene)
-    history = scene.result.history if scene.result and (step or scene.changes) else None
+    history = scene.result.history if scene.result and _needs_run(scene, step) else None
     changes = scene.changes and (scene.position, scene.cut)
-    return scene.image, scene.tones, history, step, changes, viewport.window(scene.image.shape)
+    window = viewport.window(scene.image.shape)
+    return scene.image, scene.tones, scene.draft or (history, step, changes), window
 
 
 def draw_picture(scene: Scene, viewport: Viewport, tick: Tick | None = None) -> Picture:
@@ -41,7 +42,12 @@ def draw_picture(scene: Scene, viewport: Viewport, tick: Tick | None = None) -> 
     image, step = scene.image, _step_shown(scene)
     window = sharp = viewport.window(image.shape)
     pixels, change = image.pixels[window], None
-    if scene.result and step:
+    record = scene.result.history.records[step] if scene.result and not scene.changes else None
+    if palette := scene.draft or (record and record.palette):
+        pixels = palette.pixels(window)
+    elif scene.result and not (step or scene.changes) and _needs_run(scene, step):
+        pixels = scene.result.history.working.image.pixels[window]
+    elif scene.result and step:
         history = scene.result.history
         wanted = (step - 1, step) if scene.changes else (step,)
         (*before, levels), window = _read(history, wanted, viewport, tick)
@@ -62,9 +68,13 @@ def draw_picture(scene: Scene, viewport: Viewport, tick: Tick | None = None) -> 
     )
 
 
+def _needs_run(scene: Scene, step: int) -> bool:
+    return bool(step or scene.changes or (scene.result and scene.result.earlier and not scene.cut))
+
+
 def _step_shown(scene: Scene) -> int:
-    """Regions are drawn over the input."""
-    return 0 if scene.cut else scene.position.step
+    """Regions are drawn over the input, unless they are its classes."""
+    return 0 if scene.cut and (scene.changes or not scene.sorted) else scene.position.step
 
 
 def _read(

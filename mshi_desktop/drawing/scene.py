@@ -9,7 +9,9 @@ from mshi_desktop.core.image import Image
 from mshi_desktop.core.objects.patch import NOTHING, Patch
 from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
+from mshi_desktop.core.sorting.palette import Palette
 from mshi_desktop.core.timeline import Position
+from mshi_desktop.core.views import Edges
 from mshi_desktop.drawing.tones import Tones
 
 
@@ -46,3 +48,18 @@ class Scene:
     """From an object's number to the category that a rule gave it."""
     preview: tuple[Patch, Patch] = (NOTHING, NOTHING)
     """The pixels that a click would gain, and those that it would lose."""
+    edges: Edges | None = None
+    """The boundaries that the method has drawn at this step."""
+    draft: Palette | None = None
+    """The outcome of settings that have not been run yet. It is shown instead of the result."""
+
+    @property
+    def sorted(self) -> bool:
+        """Whether the regions in view are the parts of classes, which the last step shows best."""
+        return bool(self.cut and self.result and not shows_merges(self.cut, self.result))
+
+
+def shows_merges(cut: Cut, result: Result) -> bool:
+    """Tell whether a cut differs from the classes of the last step, if that has any."""
+    settings = result.used.regions
+    return bool(cut.merges or settings.min_size != 1 or not result.used.method.sorts)

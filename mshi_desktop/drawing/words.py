@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from mshi_desktop.arrays import Array
+from mshi_desktop.core.result import Result
 from mshi_desktop.drawing.scene import Scene
 
 
@@ -44,24 +45,37 @@ def regions(count: int) -> str:
 def caption(scene: Scene) -> str:
     """Return what the image panel shows, in a few words."""
     result, step = scene.result, scene.position.step
+    if scene.draft:
+        return "Preview"
     if scene.cut:
         text = regions(scene.cut.count)
+        if scene.sorted and result and (palette := result.history.records[step].palette):
+            count = np.count_nonzero(palette.sizes)
+            text = f"{count} class{'es' * int(count > 1)} in {text}"
         if scene.changes:
             return (
                 f"{text}: changed by the last merge"
                 if scene.cut.merges
                 else f"{text}: no merge yet"
             )
-        if scene.browsing:
+        if scene.browsing and not scene.sorted:
             return f"{text} in mean colours"
         objects = len(scene.work.plane.objects) if scene.work else 0
         return f"{text}  ·  {counted(objects, 'object')}" if objects else text
+    if result and result.earlier and step == 0:
+        return last_step(result.earlier)
     if result is None or step == 0:
         return "Original: nothing has changed yet" if scene.changes else "Original"
     name = f"{result.used.method.step_words[0]} {step}"
     if scene.changes:
         return f"Changed by {name}: brighter is more"
     return f"{name} of {result.last}".capitalize() if result.ending else name.capitalize()
+
+
+def last_step(result: Result) -> str:
+    """Return "MSHi pass 6", or the like."""
+    method = result.used.method
+    return f"{method.title} {method.step_words[0]} {result.last}"
 
 
 def hover_note(scene: Scene) -> str:

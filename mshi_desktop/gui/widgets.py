@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -136,6 +137,37 @@ class Slider(QSlider):
             self.blockSignals(True)
             self.setValue(value)
             self.blockSignals(False)
+
+
+class Tabs(QWidget):
+    """A row of headings, of which one is chosen. A lone one looks like any other heading."""
+
+    chosen = Signal()
+
+    def __init__(self, titles: list[str]) -> None:
+        super().__init__()
+        self._row, self.group = row(gap=2), QButtonGroup(self)
+        self.setLayout(self._row)
+        self.group.idClicked.connect(self.chosen)
+        self.set_titles(titles)
+
+    @property
+    def current(self) -> int:
+        return self.group.checkedId()
+
+    def set_titles(self, titles: list[str], current: int = 0) -> None:
+        self.titles = titles
+        for button in self.group.buttons():
+            self.group.removeButton(button)
+            button.hide()
+            button.deleteLater()
+        for index, title in enumerate(titles):
+            style = "tab" if len(titles) > 1 else "heading"
+            tab = make(QToolButton, text=title, checkable=True, objectName=style)
+            tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            tab.setChecked(index == current)
+            self.group.addButton(tab, index)
+            self._row.addWidget(tab)
 
 
 class KeyClaim(QObject):

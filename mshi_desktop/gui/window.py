@@ -27,8 +27,10 @@ from mshi_desktop.gui.research.research import Research
 from mshi_desktop.gui.sources.sources import Sources
 from mshi_desktop.gui.state.counter import Counter
 from mshi_desktop.gui.state.cursor import Cursor
+from mshi_desktop.gui.state.drafts import Drafts
 from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.state.session import Session
+from mshi_desktop.gui.state.sights import Sights
 from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.theme import ICONS, Themes
 from mshi_desktop.gui.tools.tool import Bench
@@ -55,6 +57,8 @@ class MainWindow(QMainWindow):
         self.playback = Playback(session, cursor)
         self.commands = commands = Commands(editor)
         self.counter = counter = Counter(editor, view, workers)
+        self.sights = sights = Sights(view, workers)
+        Drafts(session, view, workers)
 
         self.image = ImagePanel(session, cursor, view, workers, themes)
         bench = Bench(self.image.canvas, session, editor, view, workers.new("previewer"))
@@ -62,8 +66,8 @@ class MainWindow(QMainWindow):
         self.timeline = TimelinePanel(session, cursor, self.playback, themes)
         self.form = Form(session, cursor, settings)
         self.categories = CategoryPanel(editor, counter, commands)
-        self.histogram = HistogramPanel(session, cursor, workers, themes)
-        self.entropy = EntropyPanel(session, cursor, themes)
+        self.histogram = HistogramPanel(session, cursor, sights, workers, themes)
+        self.entropy = EntropyPanel(session, cursor, sights, themes)
         self.table = MeasurementPanel(cursor, view, editor, counter, workers)
 
         bookmark, writer = (
@@ -148,7 +152,7 @@ class MainWindow(QMainWindow):
             self._dock("Settings", self.form, LEFT, row(STRETCH, self.form.button)),
             self._dock("Categories", self.categories, LEFT, self.categories.controls),
             self._dock("Histogram", self.histogram, RIGHT, self.histogram.controls),
-            self._dock("Entropy", self.entropy, RIGHT, self.entropy.controls),
+            self._dock("Entropy", self.entropy, RIGHT, self.entropy.controls, titled=False),
             self._dock("Table", self.table, RIGHT, self.table.controls, titled=False),
         ]
         self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))

@@ -57,18 +57,17 @@ def test_an_invalid_margin_changes_nothing_inside(method, photograph):
     plain = mshi.segment(pixels, method)
     padded = mshi.segment(np.pad(pixels, ((3, 8), (5, 2), (0, 0)), constant_values=np.nan), method)
     np.testing.assert_array_equal(padded.labels[3:-8, 5:-2], plain.labels)
-    assert [step.entropy for step in padded.steps] == [step.entropy for step in plain.steps]
+    assert [s.entropy for s in padded.steps] == [s.entropy for s in plain.steps]
 
 
 def test_cancelling_keeps_the_steps_so_far(method, photograph):
-    stages = []
+    stages, whole = [], mshi.segment(photograph, method)
     stopped = mshi.segment(
         photograph,
         method,
         progress=lambda stage, _done: stages.append(stage),
-        cancel=lambda: len(set(stages)) > 2,
+        cancel=lambda: len(set(stages)) > (2 if whole.last > 1 else 0),
     )
-    whole = mshi.segment(photograph, method)
     assert stopped.ending.reason == "cancelled"
     assert 1 <= len(stopped.steps) < len(whole.steps)
     np.testing.assert_array_equal(stopped.steps[-1].pixels, whole.steps[stopped.last].pixels)

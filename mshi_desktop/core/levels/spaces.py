@@ -31,6 +31,8 @@ class Space(ABC):
     unit: str
     """The unit of radii, or nothing where it is the file's own."""
     channel_names: tuple[str, ...]
+    plain = False
+    """Whether its distances are those of the stored values."""
 
     def __init__(self, image: Image, channels: list[int]) -> None:
         self.image = image
@@ -63,7 +65,8 @@ class Space(ABC):
         """Return a radius for an image whose sample has one value."""
 
     @cached_property
-    def _extremes(self) -> Array:
+    def extremes(self) -> Array:
+        """(2, channels): the least and the greatest stored values."""
         return sampling.extremes(self.pixels, self.image.valid)
 
     @cached_property
@@ -75,7 +78,7 @@ class Space(ABC):
         """Whether the values are 8-bit ones, whatever type holds them."""
         if self.pixels.dtype == np.uint8:
             return True
-        return bool(np.ptp(self._extremes, axis=0).max() < 255.5 * self._own_step)
+        return bool(np.ptp(self.extremes, axis=0).max() < 255.5 * self._own_step)
 
 
 class StoredSpace(Space):
@@ -91,14 +94,14 @@ class StoredSpace(Space):
             contrast = np.ptp(sampling.bulk(self.sample), axis=0)
             varied = contrast > 0
             self._weights[varied] = contrast[varied.argmax()] / contrast[varied]
+        self.plain = bool((self._weights == 1).all())
 
     def grid(self, step: float) -> Grid:
-        unweighted = (self._weights == 1).all()
-        if unweighted and self.pixels.dtype == np.uint8:
+        if self.plain and self.pixels.dtype == np.uint8:
             return LinearGrid(256, 1.0, np.zeros_like(self._weights), self._weights)
-        low, high = self._extremes
-        own = self._own_step if unweighted else 0.0
-        if unweighted and self._has_eight_bits:
+        low, high = self.extremes
+        own = self._own_step if self.plain else 0.0
+        if self.plain and self._has_eight_bits:
             return LinearGrid(256, own, low, own * self._weights)
 
         bulk = sampling.bulk(self.sample)
@@ -116,7 +119,7 @@ class StoredSpace(Space):
         return sample * self._weights
 
     def _radius_when_flat(self) -> float:
-        return CONTRAST_SHARES[0] * float(np.ptp(self._extremes, axis=0).max()) or 1.0
+        return CONTRAST_SHARES[0] * float(np.ptp(self.extremes, axis=0).max()) or 1.0
 
 
 class LabSpace(Space):
@@ -138,7 +141,7 @@ class LabSpace(Space):
         """Judge the depth from the values: 12-bit data in a 16-bit file is not a dark picture."""
         if self.pixels.dtype == np.uint8:
             return 0.0, 255.0
-        black, top = min(0.0, float(self._extremes.min())), float(self._extremes.max())
+        black, top = min(0.0, float(self.extremes.min())), float(self.extremes.max())
         usual = float(sampling.bulk(self.sample).max())
         if self.pixels.dtype != np.uint16 and 0 < usual < top / HOT:
             top = usual * HOT  # Sixteen bits must be left for the rest, so what is hotter clips.

@@ -12,6 +12,7 @@ from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.drawing.tones import shade
 from mshi_desktop.drawing.viewport import Viewport
 
+CROWDED = 25  # The side of the average region, in points.
 MOST_NUMBERS = 400
 AREA_A_DIGIT = 260  # In square points.
 
@@ -19,14 +20,20 @@ AREA_A_DIGIT = 260  # In square points.
 def overlay_key(scene: Scene, viewport: Viewport) -> tuple[object, ...]:
     """Return what decides the overlay, so that an unchanged one need not be drawn again."""
     looks = scene.overlays, scene.tones, scene.browsing, scene.changes, _has_objects(scene)
-    return scene.cut, scene.hovered, scene.chosen, looks, viewport
+    return scene.cut or scene.edges, bool(scene.draft), scene.hovered, scene.chosen, looks, viewport
 
 
 def draw_overlay(scene: Scene, viewport: Viewport) -> Overlay | None:
-    """Draw the regions that are in view. Away from the merges there are none."""
+    """Draw the regions that are in view. Away from the merges, a step may have edges instead."""
     cut, opacity = scene.cut, scene.overlays
-    if cut is None or (sheet := Sheet(viewport, scene.image.shape)).canvas.size == 0:
+    if scene.draft or not (cut or scene.edges):
         return None
+    if (sheet := Sheet(viewport, scene.image.shape)).canvas.size == 0:
+        return None
+    if cut is None:
+        assert scene.edges
+        sheet.sides(scene.edges.right, scene.edges.below, YELLOW, opacity.outlines)
+        return sheet.finish([])
     base = cut.regions.hierarchy.base
 
     def outline(of_base: Array, colour: str, alpha: float, width: float) -> None:
@@ -46,7 +53,8 @@ def draw_overlay(scene: Scene, viewport: Viewport) -> Overlay | None:
         strength = np.clip(spacing / 35, 0.25, 1) * (
             0.45 if opacity.graph or _has_objects(scene) else 1
         )
-        outline(cut.lookup, WHITE, opacity.outlines * strength, 1)
+        if not scene.sorted or spacing > CROWDED:  # Classes show their own outlines.
+            outline(cut.lookup, WHITE, opacity.outlines * strength, 1)
     if chosen.any():
         outline(chosen, SKY, 1, 2)
     if scene.hovered:
@@ -98,7 +106,13 @@ def _fills(scene: Scene, cut: Cut, chosen: Array) -> Array:
         table[where, 3] += 255 * alpha
 
     fills, everywhere = np.zeros((cut.count + 1, 4), np.float32), slice(None)
-    if means := 0 if scene.changes else 1 if scene.browsing else scene.overlays.means:
+    if (
+        means := 0
+        if scene.changes
+        else 1
+        if scene.browsing and not scene.sorted
+        else scene.overlays.means
+    ):
         values = mean_values(cut)[np.newaxis]
         colours = shade(values, np.ones(values.shape[:2], bool), scene.image, scene.tones)
         cover(fills, everywhere, colours[0, :, :3], means)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mshi_desktop import algorithms
-from mshi_desktop.arrays import Array, Labels
+from mshi_desktop.arrays import Array, Labels, Mask
 from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.drawing.palette import INK, rgb
 from mshi_desktop.drawing.viewport import Raster, Viewport
@@ -62,6 +62,14 @@ class Sheet:
         seen[:, (across < 0) | (across >= patch.mask.shape[1])] = 0
         self.fill(seen, paints(colour, opacity, 2), (rows.start, columns.start))
         self.outline(seen, paints(colour, 1, 2), width, (rows.start, columns.start))
+
+    def sides(self, right: Mask, below: Mask, colour: str, opacity: float) -> None:
+        """Draw the marked sides of pixels, on the last dot before each."""
+        marked = np.zeros(self.canvas.shape[:2], bool)
+        for axis, (sides, places) in enumerate([(below, self.rows), (right, self.columns)]):
+            last = np.expand_dims(np.diff(places, append=places[-1]) > 0, 1 - axis)
+            marked |= sides.take(self.rows, 0).take(self.columns, 1) & last
+        self.fill(marked.astype(np.int32), paints(colour, opacity, 2))
 
     def strokes(self, ends: Array, radii: Array, colours: Array) -> None:
         """Draw lines between points of the image, with radii in points."""

@@ -2,35 +2,46 @@
 
 import html
 import math
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
 
-from mshi_desktop.drawing.charts import Bars, histogram
+from mshi_desktop.core.levels.grids import Grid
+from mshi_desktop.core.result import Result
+from mshi_desktop.core.views import Views
+from mshi_desktop.drawing.charts import Bars, histogram, value_histogram
 from mshi_desktop.drawing.palette import curve_colour
+from mshi_desktop.drawing.scene import shows_merges
+from mshi_desktop.gui.panels.marks import HOW_TO_DRAG, Bands, Marks
 from mshi_desktop.gui.panels.plot import Plot, pen, tint
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.session import Session
+from mshi_desktop.gui.state.sights import Sights
 from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import STRETCH, column, make, row
 from mshi_desktop.gui.worker import Job, Workers
 
 BINS = (16, 32, 64, 128, 256, 1024)
-MOST_CURVES, MOST_NAMES = 7, 4
+MOST_CURVES, MOST_NAMES, MOST_CENTRES = 7, 4, 256
 
 
 class HistogramPanel(QWidget):
     """It counts the working levels, as the entropy does."""
 
-    def __init__(self, session: Session, cursor: Cursor, workers: Workers, themes: Themes) -> None:
+    def __init__(
+        self, session: Session, cursor: Cursor, sights: Sights, workers: Workers, themes: Themes
+    ) -> None:
         super().__init__()
         self._session, self._cursor, self._themes = session, cursor, themes
+        self._sights, self._views = sights, Views()
         self._worker = workers.new("histogram")
+        self._grid: Grid | None = None
         self._bars: list[Bars] = []
         self.curves: list[tuple[pg.PlotCurveItem, pg.PlotCurveItem]] = []
         self.plot = Plot("Histogram")
-        self.plot.setToolTip("Shaded: the original. Line: the current step.")
+        self.marks, self.bands = Marks(self.plot), Bands(self.plot, session)
         self.plot.name_axis("left", "pixels (%)")
         self.channel = make(
             QComboBox, objectName="quiet", accessibleName="Channel", toolTip="Channel"
@@ -48,6 +59,7 @@ class HistogramPanel(QWidget):
         self.setLayout(column(self.plot, margins=(0, 0, 0, 4)))
 
         cursor.moved.connect(self._request)
+        sights.changed.connect(self._request)
         self.bins.activated.connect(self._request)
         session.opened.connect(self._worker.drop)
         for signal in (self.channel.activated, self.log.toggled, themes.changed):
@@ -57,27 +69,33 @@ class HistogramPanel(QWidget):
     def _request(self) -> None:
         result, cut, step = self._session.result, self._cursor.cut, self._cursor.position.step
         if result is None:
-            self._show([])
+            self._show(Views(), None, [])
             return
-        history, bins = result.history, self.bins.currentData()
+        if not self._sights.result or self._sights.result.history is not result.history:
+            return  # Its views are on their way, and may bring another histogram.
+        history, bins, views = result.history, self.bins.currentData(), self._sights.views
 
         def work(_job: Job) -> list[Bars]:
-            current = cut.counts if cut else history.records[step].counts
+            if views.thresholds:
+                return [value_histogram(views.thresholds, bins)]
+            current = (
+                cut.counts if cut and shows_merges(cut, result) else history.records[step].counts
+            )
             return histogram(history.working, history.records[0].counts, current, bins)
 
-        self._worker.follow(work, self._show)
+        self._worker.follow(work, partial(self._show, views, history.working.grid))
 
-    def _show(self, bars: list[Bars]) -> None:
+    def _show(self, views: Views, grid: Grid | None, bars: list[Bars]) -> None:
         names = [each.name for each in bars]
         if names != [each.name for each in self._bars]:
             self.channel.clear()
             self.channel.addItems(["All", *names])
         self.channel.setVisible(len(names) > 1)
-        self._bars = bars
+        self._views, self._grid, self._bars = views, grid, bars
         self._draw()
 
     def _draw(self) -> None:
-        theme, log, chosen = self._themes.current, self.log.isChecked(), self.channel.currentIndex()
+        theme, chosen = self._themes.current, self.channel.currentIndex()
         self.plot.set_theme(theme)
         listed = list(enumerate(self._bars))
         listed = listed[chosen - 1 : chosen] if chosen > 0 else listed[:MOST_CURVES]
@@ -90,10 +108,33 @@ class HistogramPanel(QWidget):
         )
         # A longer legend would hide the curves; the channel list names them then.
         self.legend.setText("<br>".join(marks) if 1 < len(shown) <= MOST_NAMES else "")
+        thresholds = self._views.thresholds
+        if thresholds and thresholds.curve:
+            (name,) = thresholds.curve.lines
+            self.legend.setText(f'<font color="{theme.contrast}">━</font> {name}')
+        tip = "Shaded: the original. Line: the current step." * (not thresholds)
+        self.plot.setToolTip(HOW_TO_DRAG if thresholds and thresholds.setting else tip)
         self._place_legend()
-        if not shown or self._session.result is None:
-            return
+        if shown and self._session.result:
+            self._draw_bars(shown, colours, self._session.result)
+        self.marks.show_thresholds(thresholds, theme)
+        self.bands.show_intervals(thresholds, theme)
+        self._draw_centres([index for index, _ in listed], colours)
 
+    def _draw_centres(self, channels: list[int], colours: list[str]) -> None:
+        points, grid = self._views.points, self._grid
+        if points is None or grid is None:
+            self.marks.show_centres([], np.zeros(0), self._themes.current)
+            return
+        heaviest = np.argsort(points.weights)[-MOST_CENTRES:]
+        values = (grid.origins + points.places[heaviest] * grid.steps).T[channels]
+        shares = points.weights[heaviest] / points.weights.sum()
+        self.marks.show_centres(
+            list(zip(values, colours, strict=True)), shares, self._themes.current
+        )
+
+    def _draw_bars(self, shown: list[Bars], colours: list[str], result: Result) -> None:
+        log, thresholds = self.log.isChecked(), self._views.thresholds
         top = max(bars.usual_top for bars in shown)
         least = min(bars.original[bars.original > 0].min() for bars in shown)
         floor, ceiling = (math.log10(least) - 0.3, 2) if log else (0, min(100, 2 * top))
@@ -113,8 +154,9 @@ class HistogramPanel(QWidget):
         self.plot.setYRange(floor, ceiling, padding=0)
         powers = [(power, f"{10.0**power:g}") for power in range(2, math.floor(floor), -2)]
         self.plot.getAxis("left").setTicks([powers] if log else None)
-        unit = self._session.result.history.working.space.unit
-        self.plot.name_axis("bottom", f"value ({unit})" if unit else "value")
+        unit = result.history.working.space.unit
+        name = f"{thresholds.name} value" if thresholds else f"value ({unit})" if unit else "value"
+        self.plot.name_axis("bottom", html.escape(name))
 
     def _keep_curves(self, count: int) -> None:
         while len(self.curves) > count:

@@ -54,6 +54,7 @@ class Session(QObject):
         """Change settings by name. A bad value is reported, and changes nothing."""
         looks = {option.name: option.look for option in self.recipe.options()}
         resets = {other: None for name in values for other in looks[name].resets}
+        resets = {name: None for name in resets if name in looks}  # Some are another method's.
         try:
             self.use(self.recipe.changed(**resets | values), at_once)
         except MshiError as error:

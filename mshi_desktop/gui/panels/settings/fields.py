@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.levels.spaces import Space
-from mshi_desktop.core.settings import AUTOMATIC, VALUE_UNIT, Option
+from mshi_desktop.core.settings import AUTOMATIC, SEED, VALUE_UNIT, Option
 from mshi_desktop.gui.widgets import STRETCH, Slider, column, label, make, row
 
 SLIDER_STEPS = 200
@@ -39,7 +39,11 @@ class Field(QWidget):
 def field_for(option: Option) -> Field:
     if option.choices:
         return ChoiceField(option)
-    kinds: dict[type, type[Field]] = {bool: FlagField, tuple: ChannelsField}
+    if option.look is SEED:
+        return SeedField(option)
+    if option.name.endswith("channel"):
+        return ChannelField(option)
+    kinds: dict[type, type[Field]] = {bool: FlagField, str: TextField, tuple: ChannelsField}
     return kinds.get(option.kind, NumberField)(option)
 
 
@@ -49,7 +53,7 @@ class NumberField(Field):
     def __init__(self, option: Option) -> None:
         super().__init__(option)
         look = option.look
-        self._used: float | None = None
+        self._used: Any = None
         self._natural = 1.0
         self._title = label()
         self.text = make(
@@ -67,9 +71,9 @@ class NumberField(Field):
         low, high = look.slider or (0, 1)
         self.slider = Slider(look.title, int(high - low) if option.kind is int else SLIDER_STEPS)
         self.slider.valueChanged.connect(self._slid)
-        self.setLayout(
-            column(row(self._title, STRETCH, self.automatic, self.text, gap=3), self.slider, gap=2)
-        )
+        self._line = row(self._title, STRETCH, self.automatic, self.text, gap=3)
+        self._lines = column(self._line, self.slider, gap=2)
+        self.setLayout(self._lines)
         self.slider.setVisible(look.slider is not None)
 
     def display(self, value: Any, used: Any, image: Image | None, space: Space | None) -> None:
@@ -80,7 +84,7 @@ class NumberField(Field):
         self._natural = space.natural_radius if space else self._natural
         self.automatic.setChecked(value is None)
         if not self.text.isModified():  # The user may be typing while a run reports.
-            self.text.setText("" if self._used is None else f"{self._used:.10g}")
+            self.text.setText(_spelt(self._used))
             self.text.setCursorPosition(0)
         if look.slider and self._used is not None:
             low, high = look.slider
@@ -105,19 +109,60 @@ class NumberField(Field):
         self.edited.emit(round(value) if self.option.kind is int else float(f"{value:.3g}"))
 
 
+def _spelt(value: float | str | None) -> str:
+    return "" if value is None else value if isinstance(value, str) else f"{value:.10g}"
+
+
+class TextField(NumberField):
+    """Text needs a line to itself."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.text.setMaximumWidth(1 << 16)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        self._lines.addWidget(self.text)
+
+
+class SeedField(NumberField):
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.another = make(QPushButton, "Try Another", objectName="small")
+        self.another.clicked.connect(lambda: self.edited.emit((self._used + 1) % 2**32))
+        self._line.insertWidget(2, self.another)
+
+
+class ChannelField(Field):
+    """One channel, chosen by its name."""
+
+    def __init__(self, option: Option) -> None:
+        super().__init__(option)
+        self.box = make(QComboBox, accessibleName=option.look.title)
+        self.box.setFixedWidth(CONTROL_WIDTH)
+        self.box.activated.connect(lambda number: self.edited.emit(number or None))
+        self.setLayout(row(label(option.look.title), self.box))
+
+    def display(self, value: Any, used: Any, image: Image | None, space: Space | None) -> None:
+        names = [self.option.look.titles.get(None, "Automatic")]
+        names += image.channel_names if image else ()
+        if names != [self.box.itemText(index) for index in range(self.box.count())]:
+            self.box.clear()
+            self.box.addItems(names)
+        self.box.setCurrentIndex(value or 0)
+
+
 class ChoiceField(Field):
     def __init__(self, option: Option) -> None:
         super().__init__(option)
         self.box = make(QComboBox, accessibleName=option.look.title)
         self.box.setFixedWidth(CONTROL_WIDTH)
-        self.box.addItems(
-            [option.look.titles.get(choice, str(choice)) for choice in option.choices]
-        )
-        self.box.activated.connect(lambda index: self.edited.emit(option.choices[index]))
+        self._choices = (*[None] * option.automatic, *option.choices)
+        titles = {None: "Automatic", **option.look.titles}
+        self.box.addItems([titles.get(choice, str(choice)) for choice in self._choices])
+        self.box.activated.connect(lambda index: self.edited.emit(self._choices[index]))
         self.setLayout(row(label(option.look.title), self.box))
 
     def display(self, value: Any, used: Any, image: Image | None, space: Space | None) -> None:
-        self.box.setCurrentIndex(self.option.choices.index(value))
+        self.box.setCurrentIndex(self._choices.index(value))
 
 
 class FlagField(Field):

@@ -3,15 +3,15 @@
 from itertools import groupby
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QComboBox, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from mshi_desktop.gui.panels.settings.fields import CONTROL_WIDTH, Field, field_for
+from mshi_desktop.gui.panels.settings.methods import MethodChoice
 from mshi_desktop.gui.panels.settings.presets import PresetBox
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.theme import icon
 from mshi_desktop.gui.widgets import STRETCH, ScrollingPanel, action, column, label, make, row
-from mshi_desktop.methods import METHODS
 
 
 class Form(ScrollingPanel):
@@ -26,16 +26,13 @@ class Form(ScrollingPanel):
             self, "&Stop", session.stop, "Esc", tip="Stop, and keep the steps so far"
         )
 
-        self.method = make(QComboBox, accessibleName="Method", toolTip="How the image is segmented")
-        self.method.addItems([method.title for method in METHODS.values()])
+        self.method = MethodChoice(session, cursor)
         self.preset = PresetBox(session, settings)
-        for box in (self.method, self.preset):
-            box.setFixedWidth(CONTROL_WIDTH)
-        self.method.activated.connect(self._choose)
+        self.preset.setFixedWidth(CONTROL_WIDTH)
         self.button = make(QPushButton, objectName="primary", minimumWidth=88)
         self.button.clicked.connect(lambda: (self.stop if session.running else self.run).trigger())
         self._settings = QWidget()
-        choices = column(row(label("Method"), self.method), row(label("Preset"), self.preset))
+        choices = column(self.method, row(label("Preset"), self.preset))
         self._column = column(choices, self._settings, STRETCH, margins=(12, 4, 12, 8), gap=12)
         self.hold(self._column)
 
@@ -49,11 +46,6 @@ class Form(ScrollingPanel):
         result = self._session.result
         self._cursor.rest()
         self._session.rerun(afresh=bool(result and result.regions and not result.cancelled))
-
-    def _choose(self) -> None:
-        method, recipe = list(METHODS.values())[self.method.currentIndex()], self._session.recipe
-        if not isinstance(recipe.method, method):
-            self._session.use(recipe.model_copy(update={"method": method()}), at_once=True)
 
     def _build(self) -> None:
         """Lay out the few settings that are always in view, and then each group in a fold."""
@@ -71,6 +63,7 @@ class Form(ScrollingPanel):
         old, self._settings = self._settings, QWidget()
         self._settings.setLayout(column(*parts, column(*self.folds.values(), gap=0), gap=8))
         self._column.replaceWidget(old, self._settings)
+        old.hide()
         old.deleteLater()
         self.guard_wheel()
 
@@ -80,8 +73,8 @@ class Form(ScrollingPanel):
         if self._built_for != recipe.method.name:
             self._built_for = recipe.method.name
             self._build()
-        self.method.setCurrentIndex(list(METHODS).index(recipe.method.name))
-        values, used = recipe.values(), result.used.values() if result else {}
+        alike = result and result.recipe.method.name == recipe.method.name
+        values, used = recipe.values(), result.used.values() if result and alike else {}
         space = result.history.working.space if result else None
         for name, field in self.fields.items():
             field.setVisible(image is None or image.kind in field.option.look.kinds)

@@ -1,6 +1,7 @@
 """The menu of presets: those that come with the application, and the user's own."""
 
 import json
+from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QSettings, Qt
@@ -25,7 +26,7 @@ class PresetBox(QComboBox):
         self.setAccessibleName("Preset")
         self.setToolTip("A set of settings to start from. Segment ▸ Save as Preset adds your own.")
         self._session, self._settings = session, settings
-        self._recipes: list[Recipe] = []
+        self._own_recipes: list[Recipe] = []
         self.save = action(self, "Save as Pre&set…", self._ask_name)
         self.forget = action(
             self, "&Forget This Preset", lambda: self._store(self.currentText(), None)
@@ -34,18 +35,23 @@ class PresetBox(QComboBox):
         session.recipe_changed.connect(self._show_current)
         self._list()
 
+    @property
+    def _recipes(self) -> list[Recipe]:
+        """The application's presets keep the method. The user's own bring theirs."""
+        return [*_presets_for(self._session.recipe.method.name), *self._own_recipes]
+
     def _own(self) -> dict[str, Any]:
         return json.loads(str(self._settings.value(SETTING, "{}")))
 
     def _list(self) -> None:
         self.clear()
-        self._recipes = [recipe_for(preset=name) for name in PRESETS]
+        self._own_recipes = []
         for index, preset in enumerate(PRESETS.values()):
             self.addItem(preset.title)
             self.setItemData(index, preset.help, Qt.ItemDataRole.ToolTipRole)
         for name, data in self._own().items():
             try:
-                self._recipes.append(recipe_from_data(data))
+                self._own_recipes.append(recipe_from_data(data))
             except MshiError:  # From a newer release: it stays stored, but cannot be offered.
                 continue
             self.addItem(name)
@@ -60,7 +66,8 @@ class PresetBox(QComboBox):
     def _show_current(self) -> None:
         now = self._session.recipe.changed(area=None)
         forms = (now, now.model_copy(update={"rules": ()}))
-        index = max((i for i, recipe in enumerate(self._recipes) if recipe in forms), default=-1)
+        found = [i for i, recipe in enumerate(self._recipes) if recipe in forms] or [-1]
+        index = found[-1] if found[-1] >= len(PRESETS) else found[0]
         self.setCurrentIndex(index)
         self.forget.setEnabled(index >= len(PRESETS))
 
@@ -84,3 +91,8 @@ class PresetBox(QComboBox):
             SETTING, json.dumps({key: data for key, data in own.items() if data})
         )
         self._list()
+
+
+@cache
+def _presets_for(method: str) -> list[Recipe]:
+    return [recipe_for(method, name) for name in PRESETS]

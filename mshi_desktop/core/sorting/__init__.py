@@ -1,0 +1,1 @@
+"""What the methods that sort values into classes share."""

@@ -1,0 +1,138 @@
+"""Charts and pictures side by side."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from mshi_desktop.drawing.panels import Chart, Panel, Plate
+from mshi_desktop.gui.panels.chart import ChartView
+from mshi_desktop.gui.theme import Themes
+from mshi_desktop.gui.widgets import column, label
+
+BEST_ASPECT = 1.2
+SHARP_FROM = 2
+
+
+class Board(QWidget):
+    """It takes as many columns as leave its panels largest."""
+
+    pressed = Signal(int, float, float)
+    """The index of a panel, and x and y of a click or a drag, in its axes or its pixels."""
+
+    def __init__(self, themes: Themes, titled: bool = True) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._themes, self._titled = themes, titled
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(10)
+        self._placed: object = None
+        self.cells: list[Cell] = []
+        self.panels: Sequence[Panel] = ()
+
+    def show_panels(self, panels: Sequence[Panel]) -> None:
+        if list(map(type, panels)) != list(map(type, self.panels)):
+            for cell in self.cells:
+                cell.hide()
+                cell.deleteLater()
+            self.cells = [self._cell(index, panel) for index, panel in enumerate(panels)]
+        self.panels = panels
+        for cell, panel in zip(self.cells, panels, strict=True):
+            cell.show_panel(panel, self._titled)
+        self._arrange()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _cell(self, index: int, panel: Panel) -> "Cell":
+        view = ChartView(self._themes) if isinstance(panel, Chart) else PlateView()
+        view.pressed.connect(lambda x, y: self.pressed.emit(index, x, y))
+        return Cell(view)
+
+    def _arrange(self) -> None:
+        count = len(self.cells)
+
+        def height(columns: int) -> float:
+            rows = math.ceil(count / columns)
+            return min(self.width() / columns / BEST_ASPECT, self.height() / rows - 30)
+
+        columns = max(range(1, count + 1), key=height, default=1)
+        if (columns, self.cells) == self._placed:
+            return
+        self._placed = columns, self.cells
+        while self._grid.takeAt(0):
+            pass
+        for index, cell in enumerate(self.cells):  # The last takes what its row has left.
+            row, place = divmod(index, columns)
+            self._grid.addWidget(cell, row, place, 1, columns - place if index == count - 1 else 1)
+
+
+class Cell(QWidget):
+    def __init__(self, view: "ChartView | PlateView") -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.view, self.title, self.caption = view, label(style="heading"), label(style="muted")
+        for text in (self.title, self.caption):
+            text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+            text.setWordWrap(True)
+        layout = column(self.title, view, self.caption, gap=3)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_panel(self, panel: Panel, titled: bool) -> None:
+        self.title.setText(panel.title)
+        self.title.setVisible(titled)
+        self.caption.setText(panel.caption if isinstance(panel, Plate) else "")
+        self.caption.setVisible(bool(self.caption.text()))
+        if isinstance(panel, Chart):
+            assert isinstance(self.view, ChartView)
+            self.view.show_chart(panel)
+        else:
+            assert isinstance(self.view, PlateView)
+            self.view.show_plate(panel)
+
+
+class PlateView(QWidget):
+    pressed = Signal(float, float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._picture = QImage()
+
+    def show_plate(self, plate: Plate) -> None:
+        rows, columns, _ = plate.rgba.shape
+        self.setAccessibleName(plate.title)
+        picture = QImage(plate.rgba.tobytes(), columns, rows, QImage.Format.Format_RGBA8888)
+        self._picture = picture.copy()  # It must own its bytes.
+        self.update()
+
+    def place_of(self, x: float, y: float) -> QPointF:
+        """Return where a point of the picture is drawn."""
+        box = self._box()
+        return box.topLeft() + QPointF(x, y) * (box.width() / self._picture.width())
+
+    def _box(self) -> QRectF:
+        size = self._picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        left, top = (self.width() - size.width()) // 2, (self.height() - size.height()) // 2
+        return QRectF(left, top, max(1, size.width()), max(1, size.height()))
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            smooth = self._box().width() < SHARP_FROM * self._picture.width()
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+            painter.drawImage(self._box(), self._picture)
+            painter.setPen(self.palette().placeholderText().color())
+            painter.setOpacity(0.4)  # A rim keeps a white or a black picture apart from the ground.
+            painter.drawRect(self._box().adjusted(0, 0, -1, -1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        box = self._box()
+        if box.contains(event.position()):
+            point = (event.position() - box.topLeft()) * (self._picture.width() / box.width())
+            self.pressed.emit(point.x(), point.y())
