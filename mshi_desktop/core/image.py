@@ -1,6 +1,6 @@
 """One plane of an image, as its file holds it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mshi_desktop.arrays import Array, Mask, checked_pixels, usable_pixels, with_channels
+from mshi_desktop.core.reading import Reading
+from mshi_desktop.core.stack import Axes, describe
 from mshi_desktop.errors import MshiError
 
 Kind = Literal["grey", "colour", "channels"]
@@ -55,6 +57,22 @@ class Image:
     inverted: bool = False
     """Whether low values are shown white, as in a radiograph. Only the display heeds it."""
     georeference: Georeference | None = None
+    channel_colours: tuple[str, ...] = ()
+    """As #rrggbb, where the file says how to show its channels."""
+    axes: Axes = ()
+    """What the planes run through, if the file says."""
+    projected: bool = False
+    """Whether this is the maximum of the slices, of which `plane` is the first."""
+    crop: tuple[int, ...] | None = None
+    """Where it lies in the file's plane, if it is only a part: left, top, right and bottom."""
+    read_channels: tuple[int, ...] | None = None
+    """The file's numbers for the channels, if only some were read."""
+    joined: tuple[Path, ...] = ()
+    """The files that are its channels, if there are several. A project keeps only their names."""
+    nodata: float | None = None
+    """The value that the user declared to be none."""
+    stored_valid: Mask | None = None
+    """What `valid` is without that declaration."""
 
     @classmethod
     def from_array(
@@ -82,7 +100,7 @@ class Image:
         usable = usable_pixels(pixels, valid)
         if not usable.any():
             raise MshiError(f"{name} has no valid pixel: all are transparent, nodata or NaN.")
-        names = channel_names or _plain_names(kind, channels)
+        names = channel_names or plain_names(kind, channels)
         if len(names) != channels:
             raise MshiError(f"{name} has {channels} channels but {len(names)} channel names.")
         return cls(np.ascontiguousarray(pixels), usable, kind, tuple(names), **facts)
@@ -94,11 +112,72 @@ class Image:
 
     @property
     def stem(self) -> str:
-        """What the names of exported files start with."""
-        return Path(self.name).stem
+        """What the names of exported files start with. No two planes or rectangles share it."""
+        parts = [
+            Path(self.name).stem,
+            f"plane{self.plane}" * (self.plane > 0),
+            "max" * self.projected,
+            "crop" + "-".join(map(str, self.crop)) if self.crop else "",
+        ]
+        return "_".join(filter(None, parts))
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Every file that it was read from."""
+        return (self.joined or (self.path,)) if self.path else ()
+
+    @property
+    def place(self) -> tuple[int, bool]:
+        """What tells it from the other images of its stack."""
+        return self.plane, self.projected
+
+    @property
+    def stack(self) -> Axes:
+        """The axes of its planes, whether or not the file names them."""
+        return self.axes or (("plane", self.planes),)
+
+    @property
+    def place_in_words(self) -> str:
+        """Such as "time 2 of 5, slice 3 of 7"; nothing if the file has one plane."""
+        return describe(self.stack, *self.place)
+
+    @property
+    def reading(self) -> Reading:
+        """What reads these pixels from the file again."""
+        parts = {name: getattr(self, name) for name in ("plane", "read_channels", "crop", "nodata")}
+        return Reading(projection=self.projected, **parts)
+
+    def declared(self, reading: Reading) -> Self:
+        """Return the image with the nodata and the pixel size that a reading gives, if any."""
+        image = self if reading.nodata is None else self.with_nodata(reading.nodata)
+        if not (size := reading.pixel_size):
+            return image
+        return replace(image, pixel_size=PixelSize(size[0], size[1], reading.pixel_unit))
+
+    def with_nodata(self, value: float | None) -> Self:
+        """Return the image with another value declared to be none, or with no such value."""
+        if value == self.nodata:
+            return self
+        stored = self.valid if self.stored_valid is None else self.stored_valid
+        if value is None:
+            return replace(self, valid=stored, nodata=None, stored_valid=None)
+        valid = stored & has_data(self.pixels, value, self.kind == "colour")
+        if not valid.any():
+            where = f" at {self.place_in_words}" * (self.planes > 1)
+            raise MshiError(f"{self.name} holds only {value:g}{where}; declare another nodata.")
+        return replace(self, valid=valid, nodata=value, stored_valid=stored)
 
 
-def _plain_names(kind: Kind, channels: int) -> tuple[str, ...]:
+def has_data(pixels: Array, nodata: float, is_colour: bool) -> Mask:
+    """Return where the pixels are not the nodata value."""
+    value = int(nodata) if nodata.is_integer() and pixels.dtype.kind in "iu" else nodata
+    with np.errstate(over="ignore"):
+        bands = [band != value for band in np.moveaxis(with_channels(pixels), 2, 0)]
+    # One band can truly be black or saturated, but a lone -9999 would spoil every measurement.
+    return (np.any if is_colour or nodata in (0, 255) else np.all)(bands, axis=0)
+
+
+def plain_names(kind: Kind, channels: int) -> tuple[str, ...]:
     if kind == "channels":
         return tuple(f"channel {number}" for number in range(1, channels + 1))
     return ("grey",) if kind == "grey" else ("red", "green", "blue")

@@ -3,16 +3,24 @@
 import logging
 import os
 import warnings
-from numbers import Integral
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.reading import Reading
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.reading.decoded import Decoded
-from mshi_desktop.files.reading.formats import ENDINGS, format_of
-from mshi_desktop.files.reading.refusals import Refusal
+from mshi_desktop.files.reading.formats import ENDINGS
+from mshi_desktop.files.reading.joining import join
+from mshi_desktop.files.reading.pairing import joint_name, marks_of, pair_files
+from mshi_desktop.files.reading.parts import Part
+from mshi_desktop.files.reading.planes import naming, project, read_plane, slices_with
+from mshi_desktop.hooks import Tick, no_tick
 
-__all__ = ["ENDINGS", "read_image"]
+__all__ = ["ENDINGS", "Overview", "marks_of", "pair_files", "read", "read_image", "read_overview"]
+
+PathLike = str | os.PathLike[str]
 
 # The libraries remark on oddities that they read past, and no user can act on that. They are
 # quietened for good, since `catch_warnings` is not safe on a worker thread.
@@ -21,40 +29,64 @@ for _library in ("imagecodecs", "tifffile"):
     logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
-def read_image(path: str | os.PathLike[str], plane: int = 0) -> Image:
+class Overview(NamedTuple):
+    image: Image
+    """Small enough to look at, with every channel."""
+    shape: tuple[int, int]
+    """The rows and columns of the plane itself."""
+
+
+def read_image(path: PathLike | Sequence[PathLike], plane: int = 0, **reading: Any) -> Image:
     """Read one plane of an image file, whose format is told from its content.
 
     Args:
-        path: the file.
+        path: the file, or several of one size that are the channels of one image.
         plane: which page, slice or frame, from 0. No other is decoded, except the earlier frames
             that an animation's frame is drawn over.
+        reading: any of `projection=True`, `read_channels=[4, 8]` (from 1),
+            `crop=(left, top, right, bottom)`, `nodata=-9999`, `pixel_size=0.5` or `(x, y)`,
+            and `pixel_unit="um"`.
 
     Raises:
         MshiError: with the file's name, what is wrong and what to do.
     """
-    path = Path(path)
-    try:
-        return _decode(path, plane).image(path, int(plane))
-    except Refusal as refusal:
-        cause, remedy = refusal.args
-        raise MshiError(f"{path.name or path} {cause}; {remedy}.") from refusal.__cause__
-    except MemoryError:
-        raise MshiError(
-            f"{path.name} does not fit in the free memory; close other programs, or crop it."
-        ) from None
+    paths = [Path(path)] if isinstance(path, str | os.PathLike) else [Path(each) for each in path]
+    if not paths:
+        raise MshiError("The list of files is empty; give one or more.")
+    if not hasattr(plane, "__index__") or plane < 0:
+        raise MshiError(f"{joint_name(paths)} has no plane {plane!r}; give a whole number, from 0.")
+    return read(paths, Reading(plane=plane, **reading))
 
 
-def _decode(path: Path, plane: int) -> Decoded:
-    if not isinstance(plane, Integral):
-        raise Refusal(f"has no plane {plane!r}", "give a whole number, from 0")
-    file_format = format_of(path)
-    read = file_format.reader()
-    try:
-        return read(path, int(plane))
-    except (Refusal, MemoryError):
-        raise
-    except Exception as error:  # On bad bytes, decoders raise errors of every type.
-        raise Refusal(
-            f"is cut short, damaged or a rare kind of {file_format.name} file",
-            "copy it again, or save it afresh from the program that made it",
-        ) from error
+def read(paths: Sequence[Path], reading: Reading, tick: Tick = no_tick) -> Image:
+    """Read a file, or several as channels. `tick` hears of a projection's or a part's progress."""
+    name, plane = joint_name(paths), reading.plane
+    with naming(name):
+        decoded = _decode(paths, reading, Part(reading.crop, reading.read_channels, tick=tick))
+        slices = slices_with(decoded, plane) if reading.projection else range(plane, plane + 1)
+        image = decoded.image(
+            name=name,
+            path=paths[0],
+            joined=tuple(paths) if len(paths) > 1 else (),
+            plane=slices[0],
+            projected=len(slices) > 1,
+            crop=reading.crop,
+            read_channels=reading.read_channels,
+        )
+        return image.declared(reading)
+
+
+def read_overview(paths: Sequence[Path], plane: int = 0, tick: Tick = no_tick) -> Overview:
+    """Read a small picture of a plane, however large a TIFF it is in."""
+    with naming(name := joint_name(paths)):
+        decoded = _decode(paths, Reading(plane=plane), Part(overview=True, tick=tick))
+        return Overview(decoded.image(name=name, plane=plane), decoded.whole_shape)
+
+
+def _decode(paths: Sequence[Path], reading: Reading, part: Part) -> Decoded:
+    def finish(path: Path, one: Decoded, own: Part) -> Decoded:
+        return project(path, one, reading.plane, own, reading.nodata) if reading.projection else one
+
+    if len(paths) > 1:
+        return join(paths, reading.plane, part, finish)
+    return finish(paths[0], read_plane(paths[0], reading.plane, part), part)

@@ -1,13 +1,15 @@
 """What a format's reader hands back, and the last steps that all formats share."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from mshi_desktop.arrays import Array, Mask, with_channels
-from mshi_desktop.core.image import Georeference, Image, Kind, PixelSize
+from mshi_desktop.core.image import Georeference, Image, Kind, PixelSize, plain_names
+from mshi_desktop.core.stack import Axes
 from mshi_desktop.errors import MshiError
+from mshi_desktop.files.reading.parts import Part, shifted
 
 FEW_CHANNELS = 16
 """An unnamed last axis of up to this length is likelier channels than columns."""
@@ -37,23 +39,72 @@ class Decoded:
     pixel_size: PixelSize | None = None
     inverted: bool = False
     georeference: Georeference | None = None
+    channel_colours: tuple[str, ...] = ()
+    axes: Axes = ()
+    slices: range | None = None
+    """The planes that a projection joins, where the axes do not tell."""
+    whole: tuple[int, int] | None = None
+    """The rows and columns of the plane, if this is only a part."""
 
-    def image(self, path: Path, plane: int) -> Image:
-        fields = dict(vars(self._upright()))
-        del fields["orientation"]
+    @property
+    def whole_shape(self) -> tuple[int, int]:
+        return self.whole or (self.pixels.shape[0], self.pixels.shape[1])
+
+    @property
+    def channels(self) -> int:
+        return with_channels(self.pixels).shape[2]
+
+    @property
+    def is_colour(self) -> bool:
+        return self.channels == 3 and self.kind != "channels"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        kind: Kind = "colour" if self.is_colour else "channels" if self.channels > 1 else "grey"
+        return self.channel_names or plain_names(kind, self.channels)
+
+    def image(self, **facts: Any) -> Image:
+        fields = vars(self) | facts
+        del fields["orientation"], fields["slices"], fields["whole"]
         pixels = np.require(fields.pop("pixels"), requirements="W")
         try:
-            return Image.from_array(pixels, name=path.name, path=path, plane=plane, **fields)
+            return Image.from_array(pixels, **fields)
         except MshiError as error:
-            other = "plane" if self.planes > 1 else "file"
+            other = "rectangle" if facts.get("crop") else "plane" if self.planes > 1 else "file"
             raise MshiError(f"{str(error).removesuffix('.')}; choose another {other}.") from None
 
-    def _upright(self) -> "Decoded":
+    def cut(self, part: Part) -> "Decoded":
+        """Return a part of a whole, upright plane."""
+        if part.crop or part.overview:
+            window = part.window(self.whole_shape, self.channels)
+            return replace(
+                self,
+                pixels=self.pixels[window].copy(),  # A view would keep the whole alive.
+                valid=None if self.valid is None else self.valid[window],
+                georeference=shifted(self.georeference, window),
+                whole=self.whole_shape,
+            ).with_only(part)
+        return self.with_only(part)
+
+    def with_only(self, part: Part) -> "Decoded":
+        """Keep the part's channels."""
+        if (chosen := part.chosen(self.channels)) is None:
+            return self
+        return replace(
+            self,
+            pixels=np.take(with_channels(self.pixels), chosen, axis=2),
+            kind="channels",
+            channel_names=tuple(self.names[each] for each in chosen),
+            channel_colours=self.channel_colours and tuple(self.channel_colours[c] for c in chosen),
+        )
+
+    def upright(self) -> "Decoded":
         if self.orientation not in TURNS:
             return self
         turn, size = TURNS[self.orientation], self.pixel_size
         return replace(
             self,
+            orientation=1,
             pixels=_turned(self.pixels, *turn),
             valid=None if self.valid is None else _turned(self.valid, *turn),
             pixel_size=replace(size, x=size.y, y=size.x) if size and turn[0] else size,

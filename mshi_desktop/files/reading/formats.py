@@ -3,11 +3,12 @@
 import pkgutil
 import re
 import stat
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from mshi_desktop.files.reading.decoded import Decoded
+from mshi_desktop.files.reading.parts import Part
 from mshi_desktop.files.reading.refusals import SAVE_PLAINLY, Refusal
 
 HEAD_BYTES = 132  # DICOM's signature ends here.
@@ -21,9 +22,15 @@ class Format:
     """A pattern that the start of the file matches."""
     function: str
     """The reader, by name, so that its libraries load only when a file needs them."""
+    in_parts: bool = False
+    """Whether the reader takes many planes and a `Part`, and decodes only that."""
 
-    def reader(self) -> Callable[[Path, int], Decoded]:
-        return pkgutil.resolve_name(f"{__package__}.{self.function}")
+    def read(self, path: Path, planes: Iterable[int], part: Part) -> Iterator[Decoded]:
+        """Return an iterator that reads the part of each plane in turn, upright."""
+        read = pkgutil.resolve_name(f"{__package__}.{self.function}")
+        if self.in_parts:
+            return read(path, planes, part)
+        return (read(path, plane).upright().cut(part) for plane in planes)
 
 
 # The first match wins: a DICOM file may start as a TIFF does, and AVIF is a kind of HEIF.
@@ -31,7 +38,7 @@ FORMATS = (
     # pydicom. Old files lack the signature, and start with an element of group 2 or 8.
     Format("DICOM", ".dcm .dicom .ima", rb".{128}DICM|[\x02\x08]\0[\0-\x16]\0", "dicom:read"),
     # tifffile, since imageio heeds neither palettes, orientation nor the meaning of axes.
-    Format("TIFF", ".tif .tiff .btf .tf8", rb"II[*+]\0|MM\0[*+]", "tiff:read"),
+    Format("TIFF", ".tif .tiff .btf .tf8", rb"II[*+]\0|MM\0[*+]", "tiff:read", True),
     # imagecodecs and netpbmfile, since imageio cuts deep colour to 8 bits.
     Format("PNG", ".png .apng", rb"\x89PNG", "pictures:read_png"),
     Format("AVIF", ".avif", rb".{4}ftyp(.{4}){0,8}avi[fs]", "pictures:read_avif"),

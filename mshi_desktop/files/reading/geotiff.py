@@ -5,14 +5,13 @@ from html import unescape
 from typing import Any
 from xml.etree import ElementTree
 
-import numpy as np
 from tifffile import TiffPage
 
 from mshi_desktop.arrays import Array, Mask
-from mshi_desktop.core.image import Georeference, PixelSize
+from mshi_desktop.core.image import Georeference, PixelSize, has_data
 from mshi_desktop.files.reading.decoded import calibration
+from mshi_desktop.files.reading.parts import MATRIX, SCALE, TIE_POINTS
 
-SCALE, TIE_POINTS, MATRIX = 33550, 33922, 34264
 PLACING_TAGS = (SCALE, TIE_POINTS, MATRIX, 34735, 34736, 34737)
 GDAL_METADATA, GDAL_NODATA = 42112, 42113
 
@@ -61,27 +60,27 @@ def band_names(page: TiffPage, count: int) -> tuple[str, ...]:
     )
 
 
-def has_data(samples: Array, page: TiffPage, is_colour: bool) -> Mask | None:
+def has_nodata(page: TiffPage) -> bool:
+    return not math.isnan(_nodata(page))
+
+
+def with_data(samples: Array, page: TiffPage, is_colour: bool) -> Mask | None:
     """Return where the samples are not the file's nodata value, if it has one."""
-    # tifffile's own `nodata` is 0 where there is none, or none that the samples' type can hold.
-    nodata = float(page.tags.valueof(GDAL_NODATA, "").replace(",", ".").strip() or "nan")
-    if math.isnan(nodata):
-        return None
-    value = int(nodata) if nodata.is_integer() and samples.dtype.kind in "iu" else nodata
-    with np.errstate(over="ignore"):
-        bands = [band != value for band in np.moveaxis(samples, 2, 0)]
-    # One band can truly be black or saturated, but a lone -9999 would spoil every measurement.
-    return (np.any if is_colour or nodata in (0, 255) else np.all)(bands, axis=0)
+    return has_data(samples, _nodata(page), is_colour) if has_nodata(page) else None
 
 
-def mask(page: TiffPage) -> Mask | None:
+def mask_page(page: TiffPage) -> TiffPage | None:
     """Return the mask that follows a page, which stands in for nodata in lossy files."""
     pages, following = page.parent.pages, page.index + 1
     if not page.is_geotiff or following >= len(pages):
         return None
     other = pages.get(following).aspage()
-    fits = other.is_mask and other.shape == (page.imagelength, page.imagewidth)
-    return other.asarray() != 0 if fits else None
+    return other if other.is_mask and other.shape == (page.imagelength, page.imagewidth) else None
+
+
+def _nodata(page: TiffPage) -> float:
+    # tifffile's own `nodata` is 0 where there is none, or none that the samples' type can hold.
+    return float(page.tags.valueof(GDAL_NODATA, "").replace(",", ".").strip() or "nan")
 
 
 def _keys(page: TiffPage) -> dict[str, Any]:

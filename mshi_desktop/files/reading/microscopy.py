@@ -35,6 +35,16 @@ def channel_names(plane: Plane) -> tuple[str, ...]:
     return tuple(name for name in names if not POSITION.match(name))
 
 
+def channel_colours(plane: Plane) -> tuple[str, ...]:
+    """Return the colour in which each channel was last shown, as far as the file says."""
+    if (pixels := _ome_pixels(plane)) is not None:
+        codes = (each.get("Color", "") for each in pixels.findall("{*}Channel"))
+        return tuple(f"#{int(c) >> 8 & 0xFFFFFF:06x}" for c in codes if c.lstrip("-").isdigit())
+    tables = (plane.file.imagej_metadata or {}).get("LUTs")
+    tables = tables if isinstance(tables, list) else []
+    return tuple("#" + table[:, -1].tobytes().hex() for table in tables)
+
+
 def pixel_size(plane: Plane) -> PixelSize | None:
     if (pixels := _ome_pixels(plane)) is not None:
         x, y = (float(pixels.get(f"PhysicalSize{axis}", 0)) for axis in "XY")

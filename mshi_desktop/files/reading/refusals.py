@@ -2,10 +2,13 @@
 
 import math
 
+from mshi_desktop.errors import MshiError
+
 MOST_SAMPLES = 500_000_000
-"""In one plane: rows × columns × stored channels."""
+"""In one plane: rows × columns × channels, of what has to be decoded."""
 
 SAVE_PLAINLY = "save it as a plain TIFF or PNG"
+CHOOSE_A_PART = "choose a rectangle (--crop) or fewer channels (--read-channels)"
 
 
 class Refusal(Exception):  # noqa: N818  (it becomes an MshiError once the file is named)
@@ -13,6 +16,14 @@ class Refusal(Exception):  # noqa: N818  (it becomes an MshiError once the file 
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(cause, remedy)
+
+
+class TooLargeWhole(Refusal):
+    """A plane that is past the limit, in a file that can be read in parts."""
+
+
+class ChoosePartError(MshiError):
+    """A smaller rectangle or fewer channels of the file would open."""
 
 
 def cut_short() -> Refusal:
@@ -25,12 +36,12 @@ def check_plane(plane: int, planes: int) -> None:
         raise Refusal(f"has no plane {plane}", f"choose {choice}")
 
 
-def check_size(rows: int, columns: int, *channels: int) -> None:
+def check_size(rows: int, columns: int, *channels: int, in_parts: bool = False) -> None:
     """Refuse a plane that is too large. Call it with the header's numbers, before decoding."""
     samples = math.prod(map(int, (rows, columns, *channels)))
     if samples > MOST_SAMPLES:
-        raise Refusal(
+        raise (TooLargeWhole if in_parts else Refusal)(
             f"is too large: its {columns:,} × {rows:,} pixels hold {samples:,} samples, "
             f"and the limit is {MOST_SAMPLES:,}",
-            "crop it or scale it down first",
+            CHOOSE_A_PART if in_parts else "crop it or scale it down first",
         )

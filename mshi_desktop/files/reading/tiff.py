@@ -1,17 +1,23 @@
 """What the samples of a TIFF plane mean."""
 
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import imagecodecs
 import numpy as np
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, PLANARCONFIG, TIFF, TiffFile, TiffPage
 
 from mshi_desktop.arrays import Array, Mask
+from mshi_desktop.core.image import plain_names
 from mshi_desktop.files.reading import colours, geotiff, microscopy
-from mshi_desktop.files.reading.decoded import Decoded
-from mshi_desktop.files.reading.refusals import SAVE_PLAINLY, Refusal
-from mshi_desktop.files.reading.tiff_planes import Plane, find_plane
+from mshi_desktop.files.reading.decoded import TURNS, Decoded
+from mshi_desktop.files.reading.parts import Part, shifted
+from mshi_desktop.files.reading.refusals import SAVE_PLAINLY, Refusal, check_size
+from mshi_desktop.files.reading.tiff_planes import Plane, check_file, find_plane
+from mshi_desktop.files.reading.tiff_windows import read_window
 
 ALPHAS = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
 JPEGS = (COMPRESSION.JPEG, COMPRESSION.OJPEG)
@@ -23,26 +29,52 @@ LABS = (PHOTOMETRIC.CIELAB, PHOTOMETRIC.ICCLAB)
 LEFT_BY_LIBTIFF = {5: 5, 6: 7, 7: 5, 8: 7}
 
 
-def read(path: Path, plane: int) -> Decoded:
+def read(path: Path, planes: Iterable[int], part: Part) -> Iterator[Decoded]:
     with TiffFile(path) as file:
-        found = find_plane(file, plane)
-        page = found.page
-        _check_supported(page)
-        orientation = int(page.tags.valueof("Orientation", 1))
-        if _is_left_as_ycbcr(page):
-            samples = imagecodecs.tiff_decode(path.read_bytes(), index=page.index, asrgb=True)
-            decoded = Decoded(samples[..., :3])
-            orientation = LEFT_BY_LIBTIFF.get(orientation, 1)
-        else:
-            decoded = _interpreted(found)
-        georeference = geotiff.georeference(file.pages.first)
-        return replace(
-            decoded,
-            planes=found.planes,
-            orientation=1 if georeference else orientation,  # A map is placed by its stored rows.
-            pixel_size=microscopy.pixel_size(found) or geotiff.pixel_size(file.pages.first),
-            georeference=georeference,
-        )
+        check_file(file)
+        for plane in planes:
+            yield _read(path, find_plane(file, plane), part)
+
+
+def _read(path: Path, plane: Plane, part: Part) -> Decoded:
+    page, first = plane.page, plane.file.pages.first
+    _check_supported(page)
+    georeference = geotiff.georeference(first)
+    # A map is placed by its stored rows.
+    orientation = 1 if georeference else int(page.tags.valueof("Orientation", 1))
+    facts: dict[str, Any] = {
+        "planes": plane.planes,
+        "axes": plane.axes,
+        "slices": plane.slices,
+        "orientation": orientation,
+        "pixel_size": microscopy.pixel_size(plane) or geotiff.pixel_size(first),
+        "georeference": georeference,
+    }
+    if _is_left_as_ycbcr(page):
+        check_size(*plane.shape)
+        samples = imagecodecs.tiff_decode(path.read_bytes(), index=page.index, asrgb=True)
+        facts["orientation"] = LEFT_BY_LIBTIFF.get(orientation, 1)
+        return Decoded(samples[..., :3], **facts).upright().cut(part)
+    if part.is_whole or not plane.is_in_whole_pages:
+        check_size(*plane.shape, in_parts=plane.is_in_whole_pages)
+        mask = geotiff.mask_page(page)
+        decoded = _interpreted(plane, plane.read(), mask.asarray() != 0 if mask else None)
+        return replace(decoded, **facts).upright().cut(part)
+
+    count, (swap, *steps) = math.prod(plane.shape[2:]), TURNS.get(orientation, (False, 1, 1))
+    whole = (plane.shape[1], plane.shape[0]) if swap else (plane.shape[0], plane.shape[1])
+    window = part.window(whole, count)
+    down, across = map(_mirrored, window, whole, steps)
+    chosen = part.chosen(count) if _channels_stand_alone(plane) else None
+    stored = (across, down) if swap else (down, across)
+    decoded = _interpreted(plane, *read_window(plane, stored, chosen, part.tick), chosen)
+    facts["georeference"] = shifted(georeference, window)
+    decoded = replace(decoded, whole=whole, **facts).upright()
+    return decoded if chosen else decoded.with_only(part)
+
+
+def _mirrored(span: slice, length: int, direction: int) -> slice:
+    return span if direction > 0 else slice(length - span.stop, length - span.start, span.step)
 
 
 def _check_supported(page: TiffPage) -> None:
@@ -59,17 +91,38 @@ def _is_left_as_ycbcr(page: TiffPage) -> bool:
     return page.photometric == PHOTOMETRIC.YCBCR and (separate or not converted)
 
 
-def _interpreted(plane: Plane) -> Decoded:
-    page, file = plane.page, plane.file
-    samples, opaque = _without_alpha(plane.read(), plane)
-    count = samples.shape[2]
-    is_colour = page.photometric not in GREYS and plane.shape[2] == 1
-    is_colour &= count == (4 if page.photometric == PHOTOMETRIC.SEPARATED else 3)
-    is_colour &= not microscopy.is_composite(file)
+def _is_colour(plane: Plane) -> bool:
+    page = plane.page
+    count = plane.shape[3] - (_alpha(plane) is not None)
+    return (
+        page.photometric not in GREYS
+        and plane.shape[2] == 1
+        and count == (4 if page.photometric == PHOTOMETRIC.SEPARATED else 3)
+        and not microscopy.is_composite(plane.file)
+    )
 
-    masks = [opaque, geotiff.has_data(samples, page, is_colour), geotiff.mask(page)]
+
+def _channels_stand_alone(plane: Plane) -> bool:
+    """Whether a stored channel means the same without the others."""
+    page = plane.page
+    mixed = _is_colour(plane) and (page.photometric not in RGBS or geotiff.has_nodata(page))
+    return not mixed and _alpha(plane) is None and math.prod(plane.shape[2:]) > 1
+
+
+def _interpreted(
+    plane: Plane, samples: Array, mask: Mask | None, chosen: list[int] | None = None
+) -> Decoded:
+    """`chosen` are the channels that the samples hold, unless they hold all."""
+    page, file, alpha = plane.page, plane.file, _alpha(plane)
+    samples, opaque = (samples, None) if alpha is None else colours.split_alpha(samples, alpha)
+    count, is_colour = math.prod(plane.shape[2:]) - (alpha is not None), _is_colour(plane)
+
+    masks = [opaque, geotiff.with_data(samples, page, is_colour), mask]
     known = [mask for mask in masks if mask is not None]
     valid = np.logical_and.reduce(known) if known else None
+    if is_colour and chosen:
+        names = tuple(plain_names("colour", 3)[each] for each in chosen)
+        return Decoded(_rgb(samples, page), valid, kind="channels", channel_names=names)
     if is_colour:
         return Decoded(_rgb(samples, page), valid)
 
@@ -82,17 +135,24 @@ def _interpreted(plane: Plane) -> Decoded:
     if inverted and samples.dtype.kind in "bu" and not measured:  # Only these have a whitest value.
         samples, inverted = samples ^ samples.dtype.type(top), False
     names = microscopy.channel_names(plane) or geotiff.band_names(page, count)
-    usable = count > 1 and len(set(names)) == len(names) == count and all(names)
+    names = names if _one_each(names, count) else plain_names("channels", count)
+    tints, kept = microscopy.channel_colours(plane), chosen or range(count)
     return Decoded(
         colours.filled(samples, top),
         valid,
         kind="channels",
-        channel_names=names if usable else None,
+        channel_names=tuple(names[each] for each in kept) if count > 1 else None,
+        channel_colours=tuple(tints[each] for each in kept) if _one_each(tints, count) else (),
         inverted=inverted,
     )
 
 
-def _without_alpha(samples: Array, plane: Plane) -> tuple[Array, Mask | None]:
+def _one_each(texts: tuple[str, ...], count: int) -> bool:
+    return count > 1 and len(set(texts)) == len(texts) == count and all(texts)
+
+
+def _alpha(plane: Plane) -> int | None:
+    """Return which sample is alpha, counted from the end."""
     page = plane.page
     extras = page.extrasamples
     if not extras and page.photometric == PHOTOMETRIC.RGB and page.samplesperpixel == 4:
@@ -100,8 +160,8 @@ def _without_alpha(samples: Array, plane: Plane) -> tuple[Array, Mask | None]:
     alpha = next((place for place, extra in enumerate(extras) if extra in ALPHAS), None)
     # A series may call those samples channels or slices, whatever the page's tags say.
     if alpha is None or plane.shape[2:] != (1, page.samplesperpixel):
-        return samples, None
-    return colours.split_alpha(samples, alpha - len(extras))
+        return None
+    return alpha - len(extras)
 
 
 def _rgb(samples: Array, page: TiffPage) -> Array:

@@ -2,23 +2,25 @@
 
 import math
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from tifffile import TiffFile, TiffFrame, TiffPage, TiffPageSeries
+from tifffile import TIFF, TiffFile, TiffFrame, TiffPage, TiffPageSeries
 
 from mshi_desktop.arrays import Array
+from mshi_desktop.core.stack import Axes, slices_of
 from mshi_desktop.files.reading.decoded import FEW_CHANNELS, copy_channels
 from mshi_desktop.files.reading.refusals import (
     SAVE_PLAINLY,
     Refusal,
     check_plane,
-    check_size,
     cut_short,
 )
 
 IN_PLANE = "YXCS"
 """Rows, columns, channels, and the samples of a pixel. Every other axis counts planes."""
+
+AXIS_NAMES = {"Z": "slice", "T": "time", "I": "plane", "Q": "plane"}
 
 VITAL_TAGS = (270, 320, 33550, 33922, 34264, 34735, 34736, 34737, 42112, 42113)
 """The description, the palette, and GeoTIFF's and GDAL's. Any other may be broken."""
@@ -35,6 +37,8 @@ class Plane:
     """Within the series."""
     planes: int
     """In the whole file."""
+    axes: Axes = ()
+    slices: range | None = None
 
     @property
     def page(self) -> TiffPage:
@@ -52,6 +56,32 @@ class Plane:
         """The pages of the series that hold the plane, such as one for each channel."""
         outer = self.series.shape[: self._outer_axes]
         return np.asarray(np.arange(math.prod(outer)).reshape(outer)[self._index[: len(outer)]])
+
+    @property
+    def is_in_whole_pages(self) -> bool:
+        """Whether each page is the plane's rows and columns, and holds nothing of another."""
+        page, (rows, columns, *channels) = self.page, self.shape
+        pages = math.prod(channels) / page.samplesperpixel
+        stored = page.imagedepth, page.imagelength, page.imagewidth, self.page_numbers.size
+        return stored == (1, rows, columns, pages)
+
+    def stored_page(self, number: int) -> tuple[TiffPage | TiffFrame, int]:
+        """Return a page of the series, and how far past that page's own data its pixels lie."""
+        if self.series.is_truncated:
+            return self.page, number * self.page.nbytes
+        return _present(self.series[number]), 0
+
+    def reduced(self, step: int) -> "Plane":
+        """Return the smallest of the file's own overviews that is reduced by at most `step`."""
+        series = self.file.series[0] if self.planes == 1 else self.series
+        fits = [
+            level
+            for level in series.levels[1:]
+            if level.axes == self.series.axes
+            and _stack_shape(level) == _stack_shape(self.series)
+            and level.keyframe.imagewidth * step >= self.page.imagewidth
+        ]
+        return replace(self, series=fits[-1]) if fits else self
 
     def read(self) -> Array:
         """Return the samples: (rows, columns, channels)."""
@@ -90,19 +120,20 @@ class Plane:
             offsets = (start + number * self.page.nbytes for number in numbers)
             return np.stack([read(stored, self.page.size, offset) for offset in offsets])
         for number in numbers:
-            _check_present(self.series[number])
+            _present(self.series[number])
         return self.file.asarray(key=numbers, series=self.series)
 
 
 def find_plane(file: TiffFile, plane: int) -> Plane:
-    """Find a plane that is within the size limit. Planes count through every series in turn."""
+    """Planes count through every series in turn."""
+    plain = file.series[0].kind in ("generic", "uniform")
+    return _among_pages(file, plane) if plain else _among_series(file, plane)
+
+
+def check_file(file: TiffFile) -> None:
     _check_whole(file)
     if file.pages.first.is_dng or (file.pages.first.is_reduced and file.pages.first.subifds):
         raise Refusal("is a camera's raw file", f"develop it and {SAVE_PLAINLY}")
-    plain = file.series[0].kind in ("generic", "uniform")
-    found = _among_pages(file, plane) if plain else _among_series(file, plane)
-    check_size(*found.shape)
-    return found
 
 
 def _among_pages(file: TiffFile, plane: int) -> Plane:
@@ -123,7 +154,22 @@ def _among_series(file: TiffFile, plane: int) -> Plane:
     ]
     check_plane(plane, sum(counts))
     number = int(np.searchsorted(np.cumsum(counts), plane, side="right"))
-    return Plane(file, file.series[number], number, plane - sum(counts[:number]), sum(counts))
+    series, first = file.series[number], sum(counts[:number])
+    axes = _stack_axes(series)
+    own = slices_of(axes, plane - first)
+    slices = range(first + own.start, first + own.stop, own.step) if axes else None
+    counted = [_stack_axes(each) for each, count in zip(file.series, counts, strict=True) if count]
+    if len(counted) > 1:  # Only series that are alike make one more axis.
+        axes = (("series", len(counted)), *axes) if len(set(counted)) == 1 else ()
+    return Plane(file, series, number, plane - first, sum(counts), axes, slices)
+
+
+def _stack_axes(series: TiffPageSeries) -> Axes:
+    return tuple(
+        (AXIS_NAMES.get(axis) or TIFF.AXES_NAMES.get(axis, "plane"), size)
+        for axis, size in zip(_axes(series), series.shape, strict=True)
+        if axis not in IN_PLANE and size > 1
+    )
 
 
 def _axes(series: TiffPageSeries) -> str:
@@ -166,7 +212,7 @@ def _has_lost_a_tag(file: TiffFile) -> bool:
     return any(code in VITAL_TAGS and code not in page.tags for (code,) in entries)
 
 
-def _check_present(page: TiffPage | TiffFrame | None) -> None:
+def _present(page: TiffPage | TiffFrame | None) -> TiffPage | TiffFrame:
     """Refuse what tifffile or a codec would fill with black or grey."""
     if page is None:
         raise Refusal(
@@ -176,3 +222,4 @@ def _check_present(page: TiffPage | TiffFrame | None) -> None:
     ends = map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))
     if not page.is_contiguous and max(ends) > page.parent.filehandle.size:
         raise cut_short()
+    return page

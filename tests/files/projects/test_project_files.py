@@ -56,6 +56,7 @@ def example():
         channels=[2],
         area=[0, 0, 9, 7],
         skip_border=True,
+        colour_space="lab",
     )
     recipe = recipe.model_copy(
         update={
