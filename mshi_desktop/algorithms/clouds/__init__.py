@@ -1,0 +1,5 @@
+"""Pixel values as clouds of points: improved mean shift, and entropy from graphs."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,10 @@
+from .binning import Bins as Bins
+from .binning import binned as binned
+from .binning import principal_axes as principal_axes
+from .entropies import cloud_distance as cloud_distance
+from .entropies import cloud_graph as cloud_graph
+from .entropies import graph_entropy as graph_entropy
+from .entropies import untied as untied
+from .gathering import Swarm as Swarm
+from .gathering import gathered as gathered
+from .gathering import swarm_of as swarm_of

@@ -1,0 +1,16 @@
+from .annealing import Field as Field
+from .annealing import breaking_gap as breaking_gap
+from .annealing import coldness as coldness
+from .compression import psnr as psnr
+from .compression import rebuilt as rebuilt
+from .edges import closed_edges as closed_edges
+from .edges import clusters as clusters
+from .edges import critical_margin as critical_margin
+from .network import Network as Network
+from .network import critical_window as critical_window
+from .network import swept as swept
+from .network import trained as trained
+from .percolation import Percolation as Percolation
+from .percolation import percolate as percolate
+from .proposals import proposed as proposed
+from .strips import valid_box as valid_box

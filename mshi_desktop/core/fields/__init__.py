@@ -1,0 +1,1 @@
+"""The image as a random field: its margins, region proposals and compression."""

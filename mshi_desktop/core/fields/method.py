@@ -1,0 +1,56 @@
+"""The base of the methods that take the image for a random field."""
+
+import math
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mshi_desktop.algorithms import fields
+from mshi_desktop.arrays import Array
+from mshi_desktop.core.levels.spaces import Space
+from mshi_desktop.core.levels.working import Working
+from mshi_desktop.core.method import Method
+
+LEVELS_A_RADIUS = 32  # Of each channel's natural radius, so noise spans a dozen levels or fewer.
+EXACT_VALUES = 1 << 21  # A larger image's ε_c is counted on this many, in pairs of rows.
+
+
+class FieldMethod(Method):
+    """It smooths the image, on a scale that starts from the critical margin."""
+
+    research = True
+
+    def grid_step(self, space: Space) -> float:
+        return _step(space)
+
+
+_MARGINS: WeakKeyDictionary[Space, float] = WeakKeyDictionary()
+
+
+def critical_margin(space: Space) -> float:
+    """Return ε_c, the least margin that opens half the edges, in the unit of radii."""
+    if space not in _MARGINS:
+        _MARGINS[space] = _counted_margin(space)
+    return _MARGINS[space]
+
+
+def level_bounds(working: Working) -> Array:
+    """Return (2, channels): the least and the greatest levels of the input."""
+    occupied = working.counts(working.levels) > 0
+    return np.array([occupied.argmax(1), working.grid.size - 1 - occupied[:, ::-1].argmax(1)])
+
+
+def _counted_margin(space: Space) -> float:
+    grid, box = space.grid(_step(space)), fields.valid_box(space.image.valid)
+    pixels, valid = space.pixels[box], space.image.valid[box]
+    if pixels.size > EXACT_VALUES and len(pixels) > 2:
+        tops = np.arange(0, len(pixels) - 1, math.ceil(3 * pixels.size / EXACT_VALUES))
+        rows = (tops[:, np.newaxis] + [0, 1, 1]).ravel()
+        pixels, valid = pixels[rows], valid[rows]
+        valid[2::3] = False  # Keeps the pairs apart.
+    levels = grid.levels(np.where(valid[..., np.newaxis], pixels, 0))
+    return float(f"{fields.critical_margin(levels, np.ascontiguousarray(valid)) * grid.step:.9g}")
+
+
+def _step(space: Space) -> float:
+    return space.natural_radius / LEVELS_A_RADIUS / math.sqrt(len(space.channels))
