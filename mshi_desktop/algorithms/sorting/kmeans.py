@@ -15,6 +15,7 @@ from mshi_desktop.hooks import Tick, no_tick
 
 MOST_CLASSES = 64
 MOST_TURNOVER = 1e6  # Times a class's scatter. Beyond it, round-off would show in the tallies.
+MOST_RECOUNTS = 24  # Each brings an anchor 16 digits nearer to its class.
 
 
 @dataclass(frozen=True)
@@ -121,18 +122,18 @@ class Lloyd:
             points, weights, owners = self._points[piece], self._weights[piece], self._owners[piece]
             nearest.recount(points, weights, owners, self._anchors, self._tallies[index])
 
-        while True:
+        for _ in range(MOST_RECOUNTS):
             if self._recounting:
                 spread(recount, range(len(self._pieces)), lambda _: tick(1))
                 self._recounting = False
             tally = self._tallies.sum(axis=0)
             shifts = tally[:, OFFSETS:] / np.maximum(tally[:, SIZE, np.newaxis], 1)
             means = self._anchors + shifts
-            scatter = tally[:, SQUARES] - (shifts * tally[:, OFFSETS:]).sum(axis=1)
-            worn = tally[:, TURNOVER] > MOST_TURNOVER * scatter
-            if not worn.any():
-                return tally, means, scatter
+            scatter = np.maximum(tally[:, SQUARES] - (shifts * tally[:, OFFSETS:]).sum(axis=1), 0)
+            if (tally[:, TURNOVER] <= MOST_TURNOVER * scatter).all():
+                break
             self._anchors, self._recounting = self._anchored(means), True
+        return tally, means, scatter
 
     def _refilled(self, before: Array, means: Array, sizes: Array, tick: Tick) -> Array:
         """Give the empty classes the pixels farthest from their centres, as scikit-learn does."""

@@ -89,7 +89,7 @@ def add_class(sums: Array, before: Array, least: Array, starts: Array, stride: i
 
 @kernel
 def precede(sums: Array, end: int, after: float, least: Array) -> None:
-    """Lower each `least[start]` to `after` plus the scatter from start to `end`, if that is less."""
+    """Lower each `least[start]` to `after` plus the scatter from start to `end`, where less."""
     for start in range(end):
         least[start] = min(least[start], after + _scatter(sums, start, end))
 
