@@ -4,6 +4,8 @@ Points are (n, channels). They are measured a block at a time, copied channel by
 the loops run on vectors. The first of equally near centres wins.
 """
 
+from typing import Any
+
 import numpy as np
 
 from mshi_desktop.algorithms.jit import inline, kernel
@@ -86,7 +88,7 @@ def find_nearest(points: Array, centres: Array) -> tuple[Array, Array]:
 
 
 @inline
-def _tally(points: Array, point: int, weight: float, own: int, anchors: Array, to: Array) -> None:
+def _tally(points: Array, point: int, weight: float, own: Any, anchors: Array, to: Array) -> None:
     square = 0.0
     for channel in range(points.shape[1]):
         offset = points[point, channel] - anchors[own, channel]
