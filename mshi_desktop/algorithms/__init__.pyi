@@ -31,6 +31,9 @@ from .painting import paint_fills as paint_fills
 from .painting import paint_outlines as paint_outlines
 from .painting import paint_strokes as paint_strokes
 from .parallel import bands as bands
+from .parallel import copied as copied
+from .parallel import held as held
+from .parallel import part as part
 from .parallel import spread as spread
 from .regions.graph import RegionGraph as RegionGraph
 from .regions.graph import region_graph as region_graph

@@ -1,5 +1,8 @@
 """Histograms of valid pixels, and Shannon's entropy."""
 
+from collections.abc import Callable
+from threading import get_ident
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,6 +10,7 @@ from mshi_desktop.algorithms.jit import kernel
 from mshi_desktop.algorithms.parallel import bands, spread
 from mshi_desktop.arrays import Array, Levels, Mask, checked_pixels, usable_pixels, with_channels
 from mshi_desktop.errors import MshiError
+from mshi_desktop.hooks import Tick, no_tick
 
 FLOAT_BINS = 256
 
@@ -49,18 +53,29 @@ def entropy_of_counts(counts: Array) -> float:
     return float(abs(shares * np.log2(shares)).sum()) / (counts.size // counts.shape[-1])
 
 
-def level_counts(levels: Levels, valid: Mask, size: int) -> Array:
+def level_counts(levels: Levels, valid: Mask, size: int, tick: Tick = no_tick) -> Array:
     """Return (channels, size): how many valid pixels have each level."""
-    parts = spread(lambda band: _count(levels[band], None, valid[band], size), bands(valid.shape))
-    return np.sum(parts, axis=0)
+    return _summed(lambda band: _count(levels[band], None, valid[band], size), levels.shape, tick)
 
 
-def difference_counts(after: Levels, before: Levels, valid: Mask, size: int) -> Array:
+def difference_counts(
+    after: Levels, before: Levels, valid: Mask, size: int, tick: Tick = no_tick
+) -> Array:
     """Return (channels, 2·size): entry `size + d` counts the valid pixels that changed by d."""
-    parts = spread(
-        lambda band: _count(after[band], before[band], valid[band], size), bands(valid.shape)
+    return _summed(
+        lambda band: _count(after[band], before[band], valid[band], size), after.shape, tick
     )
-    return np.sum(parts, axis=0)
+
+
+def _summed(count: Callable[[slice], Array], shape: tuple[int, ...], tick: Tick) -> Array:
+    """Add up the bands' counts as they come, since on a fine grid they are too large to keep."""
+    totals: dict[int, Array] = {}
+
+    def add(band: slice) -> None:
+        totals[get_ident()] = count(band) + totals.get(get_ident(), 0)
+
+    spread(add, bands(shape), tick)
+    return np.sum(list(totals.values()), axis=0)
 
 
 @kernel

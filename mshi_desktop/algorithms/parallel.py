@@ -12,7 +12,9 @@ from functools import cache
 from typing import TypeVar
 
 import numba
+import numpy as np
 
+from mshi_desktop.arrays import Array
 from mshi_desktop.errors import Cancelled
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -89,3 +91,25 @@ def bands(shape: tuple[int, ...]) -> list[slice]:
     pixels = max(SMALLEST_BAND_PIXELS, min(BAND_PIXELS, -(-rows * columns // thread_count())))
     height = -(-pixels // columns)
     return [slice(top, min(top + height, rows)) for top in range(0, rows, height)]
+
+
+def stretches(stop: int, length: int = BAND_PIXELS) -> list[slice]:
+    """Cut the indices below `stop` into stretches of one length, and a shorter last one."""
+    return [slice(start, min(start + length, stop)) for start in range(0, stop, length)]
+
+
+def copied(image: Array, tick: Tick = no_tick) -> Array:
+    """Return a C-ordered copy. Fresh memory is slow enough to touch that this is worth sharing."""
+    out = np.empty(image.shape, image.dtype)
+    spread(lambda band: np.copyto(out[band], image[band]), bands(image.shape), tick)
+    return out
+
+
+def part(tick: Tick, start: float, end: float) -> Tick:
+    """Return the tick of the work that takes a stage from one share to another."""
+    return lambda done: tick(start + done * (end - start))
+
+
+def held(tick: Tick, done: float) -> Tick:
+    """Return a tick that gives chances to cancel, and leaves the progress at `done`."""
+    return part(tick, done, done)

@@ -11,6 +11,7 @@ import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Levels
+from mshi_desktop.core.gradual import Gradual, Unfinished
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import ENTROPY, Method, State
 from mshi_desktop.core.sorting.palette import Palette
@@ -50,6 +51,8 @@ class History:
         self.records: list[Record] = []
         self.preview_stride = math.ceil(math.sqrt(working.image.valid.size / PREVIEW_PIXELS))
         self.method = method
+        self.unfinished: Unfinished | None = None
+        """The step that `extend` is computing, if the method shows it as it fills in."""
         self._pictures: dict[int, Levels] = {}
         self._previews: dict[int, bytes] = {}
         self._lock = threading.Lock()
@@ -58,7 +61,16 @@ class History:
     def extend(self, tick: Tick) -> None:
         """Compute one more step."""
         index = len(self.records)
-        self._add(index, self.method.advance(self.working, self.state(index - 1, tick), tick))
+        before = self.state(index - 1, tick)
+        if not isinstance(self.method, Gradual):
+            self._add(index, self.method.advance(self.working, before, tick))
+            return
+        out = algorithms.copied(before.levels, algorithms.held(tick, 0.0))
+        self.unfinished = Unfinished(index, out)
+        try:
+            self._add(index, self.method.advance_into(out, self.working, before, tick))
+        finally:
+            self.unfinished = None
 
     def state(self, index: int, tick: Tick = no_tick) -> State:
         """Return a step's state, computing it again from the nearest kept step if need be."""

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 from mshi_desktop import algorithms
+from mshi_desktop.arrays import Levels
+from mshi_desktop.core.gradual import Gradual
 from mshi_desktop.core.levels.spaces import Space
 from mshi_desktop.core.levels.working import Working
-from mshi_desktop.core.method import ENTROPY, STOPPING, Ending, Gauge, Method, Quantity, State
+from mshi_desktop.core.method import ENTROPY, STOPPING, Ending, Gauge, Quantity, State
 from mshi_desktop.core.settings import VALUE_UNIT, Look, setting
 from mshi_desktop.hooks import Tick
 
@@ -20,7 +22,7 @@ PUBLISHED_THRESHOLDS = {NED: 0.9, ABSOLUTE_DIFFERENCE: 0.75, ENTROPY_CHANGE: 0.0
 RULES = {rule.key: rule for rule in PUBLISHED_THRESHOLDS}
 
 
-class Mshi(Method):
+class Mshi(Gradual):
     """The mean shift iterative algorithm."""
 
     name = "mshi"
@@ -84,19 +86,20 @@ class Mshi(Method):
         assert self.range_radius
         return self.range_radius / LEVELS_A_RADIUS
 
-    def advance(self, working: Working, state: State, tick: Tick) -> State:
+    def advance_into(self, out: Levels, working: Working, state: State, tick: Tick) -> State:
         assert self.range_radius
         valid, radius = working.image.valid, working.in_levels(self.range_radius)
-        levels = algorithms.filter_levels(state.levels, valid, self.spatial_radius, radius, tick)
-        counts = working.counts(levels)
-        changes = algorithms.difference_counts(levels, state.levels, valid, working.grid.size)
+        algorithms.filter_levels(state.levels, valid, self.spatial_radius, radius, tick, out)
+        size, ending = working.grid.size, algorithms.held(tick, 1.0)
+        counts = algorithms.level_counts(out, valid, size, ending)
+        changes = algorithms.difference_counts(out, state.levels, valid, size, ending)
         entropy = algorithms.entropy_of_counts
         quantities = {
             NED.key: entropy(algorithms.fold_ring(changes)),
             ABSOLUTE_DIFFERENCE.key: entropy(algorithms.fold_absolute(changes)),
             ENTROPY_CHANGE.key: abs(entropy(counts) - state.quantities[ENTROPY.key]),
         }
-        return State(levels, quantities=quantities, counts=counts)
+        return State(out, quantities=quantities, counts=counts)
 
     def gauge(self) -> Gauge:
         rule = RULES[self.stop_rule]

@@ -78,7 +78,7 @@ def test_the_largest_sums_do_not_overflow(radius):
 def test_the_lane_is_as_narrow_as_the_sums_allow():
     def lane(top, *radii):
         levels = np.full((64, 64, 3), top, np.uint16)
-        return layout.lay_out(levels, np.ones((64, 64), bool), *radii).planes.dtype
+        return layout.lay_out(levels, np.ones((64, 64), bool), *radii).window.planes.dtype
 
     assert [lane(255, 8, 16), lane(65535, 8, 4000), lane(65535, 8, 60000)] == ["i2", "i4", "i8"]
 
@@ -96,9 +96,8 @@ def test_a_cycle_ends_at_its_smallest_value(length):
     states = np.zeros((length + 2, 8), np.int32)
     states[:, 2], states[:, 3] = 9, np.arange(length + 2)[::-1] + 5
     states[length, 2] = 0  # The smallest value of all, but on the tail.
-    assert paths.path_ends(successors, states).tolist() == [length - 1] * (length + 1) + [
-        length + 1
-    ]
+    ends = paths.path_ends(successors, states, len(states))
+    assert ends.tolist() == [length - 1] * (length + 1) + [length + 1]
 
 
 def test_levels_further_apart_than_the_range_radius_are_a_fixed_point():

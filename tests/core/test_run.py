@@ -62,3 +62,22 @@ def test_the_recorded_values_repeat_the_run(photograph):
     np.testing.assert_array_equal(
         mshi.segment(photograph, **result.used.values()).labels, result.labels
     )
+
+
+def test_the_pass_under_way_can_be_read_while_it_fills_in(photograph):
+    image, seen = mshi.Image.from_array(np.tile(photograph, (4, 1, 1))), []
+    begun = run(image, recipe_for(max_passes=1))
+    course = begun.history
+
+    def tick(_done):
+        if course.unfinished:
+            seen.append((course.unfinished.index, course.unfinished.levels.copy()))
+
+    course.extend(tick)
+    before, after = course.state(1).levels, course.state(2).levels
+    assert course.unfinished is None
+    assert {index for index, _ in seen} == {2}
+    np.testing.assert_array_equal(seen[0][1], before)
+    np.testing.assert_array_equal(seen[-1][1], after)
+    assert all(((levels == before) | (levels == after)).all() for _, levels in seen)
+    assert any((levels != before).any() and (levels != after).any() for _, levels in seen)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from mshi_desktop.algorithms.mean_shift.layout import lay_out
 from mshi_desktop.algorithms.mean_shift.paths import WAVE, filter_tiles
 from mshi_desktop.algorithms.mean_shift.window import state_length
-from mshi_desktop.algorithms.parallel import spread, thread_count
+from mshi_desktop.algorithms.parallel import held, spread, thread_count
 from mshi_desktop.arrays import Array, Levels, Mask, checked_pixels, usable_pixels, with_channels
 from mshi_desktop.errors import MshiError
 from mshi_desktop.hooks import Tick, no_tick
@@ -61,14 +61,15 @@ def filter_levels(
 ) -> Levels:
     """Filter working levels, which need no checks.
 
-    `out` lets another thread watch. It must start as a C-ordered copy of `levels`, and is filtered
+    `out` lets another thread watch. It is C-ordered and shaped like `levels`, and is filled in
     from the top down, about as far as the share that `tick` was last given.
     """
     rows, columns, channels = levels.shape
-    layout = lay_out(levels, valid, spatial_radius, range_radius)
-    out = levels.copy() if out is None else out
+    layout = lay_out(levels, valid, spatial_radius, range_radius, held(tick, 0.0))
+    out = np.empty_like(levels) if out is None else out
 
-    pixels_a_piece = max(1, VECTORS_A_PIECE // (len(layout.offsets) * channels))
+    vectors = layout.window.strips * layout.window.runs * channels
+    pixels_a_piece = max(1, VECTORS_A_PIECE // vectors)
     side = min(TILE, math.isqrt(pixels_a_piece))
     tiles = _tiles(rows, columns, side)
 

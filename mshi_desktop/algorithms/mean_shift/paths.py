@@ -44,10 +44,10 @@ def filter_tiles(
                 states[count, 2 + channels] = 0  # It may share a word of the key.
                 count += valid[row, column]
 
-        count = _explore(layout, states, count, successors)
-        if count < 0:
+        total = _explore(layout, states, count, successors)
+        if total < 0:
             return done
-        ends = path_ends(successors[:count], states)
+        ends = path_ends(successors[:total], states, count)
 
         node = 0
         for row in range(top, bottom):
@@ -56,6 +56,9 @@ def filter_tiles(
                     for channel in range(channels):
                         out[row, column, channel] = states[ends[node], 2 + channel]
                     node += 1
+                else:
+                    for channel in range(channels):
+                        out[row, column, channel] = levels[row, column, channel]
     return len(tiles)
 
 
@@ -78,21 +81,14 @@ def _explore(layout: Layout, states: Array, count: int, successors: Array) -> in
             return -1
         for index in range(wave):
             node = unsigned(first + index)
-            row, column = np.uint32(states[node, 0]), states[node, 1]
+            row, column = np.uint32(states[node, 0]), np.uint32(states[node, 1])
+            corner = layout.row_corners[row] + column * layout.window.weave
             corners = layout.channels
             for channel in range(len(corners)):
-                corner = layout.channels[channel] + layout.row_corners[row] + column * layout.weave
-                corners = tuple_setitem(corners, channel, corner)
+                corners = tuple_setitem(corners, channel, layout.channels[channel] + corner)
             stencil = layout.stencils[unsigned(layout.row_phases[row])]
-            shift(
-                layout.planes,
-                corners,
-                layout.offsets,
-                stencil,
-                layout.beyond,
-                keys[node],
-                moved[index],
-            )
+            capped = layout.capped_rows[row] | layout.capped_columns[column]
+            shift(layout.window, corners, stencil, capped, keys[node], moved[index])
         for index in range(wave):
             node, new = unsigned(first + index), unsigned(count)
             slot = _slot(moved, index, words, bits)
@@ -124,19 +120,21 @@ def _same(keys: Array, node: int, other_keys: Array, other: int, words: int) -> 
 
 
 @kernel
-def path_ends(successors: Array, states: Array) -> Array:
-    """Return the node at which each node's path ends: a mode, or the smallest value on a cycle."""
+def path_ends(successors: Array, states: Array, starts: int) -> Array:
+    """Return the node at which the path from each of the first `starts` nodes ends.
+
+    That is a mode, or the smallest value on a cycle.
+    """
     ends = successors.copy()
-    changed = True
-    while changed:  # Each round skips ahead, until every path (and cycle) points at one node.
-        changed = False
+    for _ in range(2):  # Skipping ahead without a branch leaves few paths to be walked.
         for node in range(len(ends) - 1, -1, -1):
-            further = ends[ends[unsigned(node)]]
-            changed |= further != ends[unsigned(node)]
-            ends[unsigned(node)] = further
-    for node in range(len(ends)):
-        end = ends[node]
-        other = successors[end]
+            ends[unsigned(node)] = ends[ends[ends[unsigned(node)]]]
+    for node in range(starts):
+        end, steps = ends[node], 0
+        while successors[end] != end and steps < len(ends):
+            end, steps = successors[ends[end]], steps + 1
+        other = successors[end]  # So many steps, and no mode, lead onto a cycle.
+        ends[node] = end
         while other != end:
             for part in range(2, states.shape[1]):
                 if states[other, part] != states[ends[node], part]:
@@ -144,4 +142,4 @@ def path_ends(successors: Array, states: Array) -> Array:
                         ends[node] = other
                     break
             other = successors[other]
-    return ends
+    return ends[:starts]

@@ -4,7 +4,9 @@ numba's loop vectoriser wastes most of a register on rows as short as a window's
 generated for each channel count and lane width, and LLVM lowers it to the processor's own vectors.
 """
 
-from functools import cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -14,6 +16,7 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
+SATURATING_BITS = 16  # In wider lanes, processors have no sum that stops at the top.
 SHUFFLE_BITS = 128  # Shuffles are cheapest inside blocks of this size, on x86 and on Arm.
 
 
@@ -31,68 +34,93 @@ def state_length(channels: int) -> int:
 
 @intrinsic
 def shift(
-    _typing: Any,
-    planes: Any,
-    corners: Any,
-    offsets: Any,
-    stencil: Any,
-    beyond: Any,
-    state: Any,
-    moved: Any,
+    _typing: Any, window: Any, corners: Any, stencil: Any, capped: Any, state: Any, moved: Any
 ) -> tuple[Any, Any]:
-    """Write to `moved` the mean of the window around `state`. See `layout.Layout` for the rest.
+    """Write to `moved` the mean of the `layout.Window` around `state`.
 
-    `corners` holds the window's first index in `planes` for each channel. As a tuple, its length
-    is part of its type, which is how the channel count reaches this code.
+    `corners` holds the window's first index in the planes for each channel. As a tuple, its length
+    is part of its type, which is how the channel count reaches this code. `capped` may be false
+    if no difference in this window is so large that its square overflows.
     """
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> Any:
-        def array(position: int) -> Any:
-            return context.make_array(signature.args[position])(context, builder, values[position])
+        def data(kind: Any, value: Any) -> Any:
+            return context.make_array(kind)(context, builder, value).data
 
-        code = _Vectors(builder, planes.dtype.bitwidth)
-        here = code.load(array(5).data, ir.VectorType(I32, state_length(corners.count)))
-        starts = [builder.gep(array(0).data, [c]) for c in cgutils.unpack_tuple(builder, values[1])]
-        sums = _window_sums(code, starts, array(2), array(3).data, values[4], array(5).data)
-        step = _rounded_mean(code, code.totals(sums, here.type.count), len(sums) - 1)
-        target = builder.bitcast(array(6).data, here.type.as_pointer())
-        builder.store(builder.add(here, step), target, align=4)
+        planes, *shape = cgutils.unpack_tuple(builder, values[0])
+        code, planes = _Vectors(builder, window[0].dtype.bitwidth), data(window[0], planes)
+        starts = [builder.gep(planes, [c]) for c in cgutils.unpack_tuple(builder, values[1])]
+        numbers = builder.bitcast(data(state, values[4]), I32.as_pointer())
+        centres = [builder.load(builder.gep(numbers, [I32(2 + c)])) for c in range(len(starts))]
+        sums = [code.variable() for _ in range(len(starts) + 3)]
+        with builder.if_else(values[3]) as branches:
+            for branch, cap in zip(branches, (True, False), strict=True):
+                with branch:
+                    _add_window(code, starts, centres, data(stencil, values[2]), shape, cap, sums)
+
+        here = code.load(numbers, ir.VectorType(I32, state_length(corners.count)))
+        totals = code.totals([builder.load(total) for total in sums], here.type.count)
+        target = builder.bitcast(data(moved, values[5]), here.type.as_pointer())
+        builder.store(builder.add(here, _rounded_mean(code, totals, len(sums) - 1)), target, 4)
         return context.get_dummy_value()
 
-    return types.void(planes, corners, offsets, stencil, beyond, state, moved), generate
+    return types.void(window, corners, stencil, capped, state, moved), generate
 
 
-def _window_sums(
-    code: "_Vectors", starts: list[Any], offsets: Any, stencil: Any, beyond: Any, state: Any
-) -> list[Any]:
-    """Sum, lane by lane, the offsets in row, column and each channel, and then the count."""
-    build, vector = code.builder, code.vector
-    numbers = build.bitcast(state, I32.as_pointer())
-    centres = [code.fill(build.load(build.gep(numbers, [I32(2 + c)]))) for c in range(len(starts))]
-    ceiling = code.fill(beyond)
-    sums = [cgutils.alloca_once_value(build, vector(None)) for _ in range(len(starts) + 3)]
+def _add_window(
+    code: "_Vectors",
+    starts: list[Any],
+    centres: list[Any],
+    stencil: Any,
+    shape: list[Any],
+    capped: bool,
+    sums: list[Any],
+) -> None:
+    """Add to `sums`, lane by lane, the offsets in row, column and each channel, then the count.
 
-    with cgutils.for_range(build, offsets.nitems) as loop:
-        offset = build.load(build.gep(offsets.data, [loop.index]))
-        entry = build.gep(stencil, [build.mul(loop.index, I64(3 * vector.count))])
-        limit, rows, columns = (
-            code.load(build.gep(entry, [I64(part * vector.count)]), vector) for part in range(3)
-        )
-        differences = [
-            build.sub(code.load(build.gep(start, [offset]), vector), centre)
-            for start, centre in zip(starts, centres, strict=True)
-        ]
-        distance = vector(None)
-        for difference in differences:
-            # Whatever is out of range stays so when capped, and its square cannot overflow.
-            size = code.call("abs", difference, ir.IntType(1)(0))
-            size = code.call("umin", size, ceiling)
-            distance = build.add(distance, build.mul(size, size))
-        inside = build.icmp_unsigned("<", distance, limit)
-        for total, term in zip(sums, [rows, columns, *differences, vector(1)], strict=True):
-            before = build.load(total)
-            build.store(build.select(inside, build.add(before, term), before), total)
-    return [build.load(total) for total in sums]
+    Down a strip, a lane keeps its column, and its row grows evenly. So counting is enough for
+    both: a sum of the running count weighs each pixel by how many runs are left.
+    """
+    build, vector, lanes = code.builder, code.vector, I64(code.vector.count)
+    strips, runs, run_length, weave, beyond = shape
+    rows, columns, *values, count = sums
+    centres, ceiling = [code.fill(c) for c in centres], code.fill(beyond) if capped else None
+    ramp = code.variable()
+    with code.repeat(strips) as strip:
+        first = build.mul(strip, build.add(runs, I64(2)))
+
+        def entry(index: Any) -> Any:
+            return code.load(build.gep(stencil, [build.mul(build.add(first, index), lanes)]))
+
+        misses = code.variable()  # Before AVX-512, a miss is cheaper to tell than a hit.
+        with code.repeat(runs) as run:
+            offset = build.add(build.mul(strip, lanes), build.mul(run, run_length))
+            differences = [
+                build.sub(code.load(build.gep(start, [offset])), centre)
+                for start, centre in zip(starts, centres, strict=True)
+            ]
+            outside = _out_of_range(code, differences, entry(run), ceiling)
+            for total, difference in zip(values, differences, strict=True):
+                before = build.load(total)
+                build.store(build.select(outside, before, build.add(before, difference)), total)
+            code.add(ramp, code.add(misses, build.zext(outside, vector)))
+        hits = build.sub(code.fill(runs), build.load(misses))
+        code.add(count, hits)
+        code.add(rows, build.mul(hits, entry(runs)))
+        code.add(columns, build.mul(hits, entry(build.add(runs, I64(1)))))
+    full_ramp = build.mul(strips, build.lshr(build.mul(runs, build.add(runs, I64(1))), I64(1)))
+    code.add(rows, build.mul(build.sub(build.load(ramp), code.fill(full_ramp)), code.fill(weave)))
+
+
+def _out_of_range(code: "_Vectors", differences: list[Any], limit: Any, ceiling: Any) -> Any:
+    """Tell in which lanes the squared differences add up to `limit` or more."""
+    build = code.builder
+    if ceiling is not None:  # What is out of range stays so, and its square cannot overflow.
+        sizes = (code.call("abs", difference, ir.IntType(1)(0)) for difference in differences)
+        differences = [code.call("umin", size, ceiling) for size in sizes]
+    squares = [build.mul(difference, difference) for difference in differences]
+    add = partial(code.call, "uadd.sat") if code.bits == SATURATING_BITS else build.add
+    return build.icmp_unsigned(">=", reduce(add, squares), limit)
 
 
 def _rounded_mean(code: "_Vectors", totals: Any, count_lane: int) -> Any:
@@ -118,8 +146,36 @@ class _Vectors:
         self.bits = bits
         self.vector = ir.VectorType(ir.IntType(bits), 8 * vector_bytes() // bits)
 
-    def load(self, pointer: Any, kind: ir.VectorType) -> Any:
-        return self.builder.load(self.builder.bitcast(pointer, kind.as_pointer()), align=1)
+    def load(self, pointer: Any, kind: ir.VectorType | None = None) -> Any:
+        pointer = self.builder.bitcast(pointer, (kind or self.vector).as_pointer())
+        return self.builder.load(pointer, align=1)
+
+    def variable(self) -> Any:
+        """Return a place for a vector, which is set to 0 here."""
+        return cgutils.alloca_once_value(self.builder, self.vector(None))
+
+    def add(self, variable: Any, term: Any) -> Any:
+        total = self.builder.add(self.builder.load(variable), term)
+        self.builder.store(total, variable)
+        return total
+
+    @contextmanager
+    def repeat(self, times: Any) -> Iterator[Any]:
+        """Loop at least once, and give the index. Unrolling so short a loop would only cost."""
+        build, module = self.builder, self.builder.module
+        before, body = build.block, build.append_basic_block()
+        build.branch(body)
+        build.position_at_end(body)
+        index = build.phi(I64)
+        index.add_incoming(I64(0), before)
+        yield index
+        following, after = build.add(index, I64(1)), build.append_basic_block()
+        index.add_incoming(following, build.block)
+        hint = module.add_metadata([module.add_metadata(["llvm.loop.unroll.disable"]), body.name])
+        hint.operands = (hint, hint.operands[0])  # A loop's hints must refer to themselves.
+        branch = build.cbranch(build.icmp_unsigned("<", following, times), body, after)
+        branch.set_metadata("llvm.loop", hint)
+        build.position_at_end(after)
 
     def pick(self, first: Any, second: Any, lanes: list[int]) -> Any:
         return self.builder.shuffle_vector(first, second, ir.VectorType(I32, len(lanes))(lanes))
