@@ -37,7 +37,7 @@ def segment(given: argparse.Namespace) -> None:
     with progress_bar() as hooks:
         result = run(image, recipe, hooks)
     assert result.ending
-    subject = Subject.of(result, any(export.of_objects for export in exports))
+    subject = Subject.of(result)
     print(f"{image.name}: {result.ending.message}; {words.regions(subject.regions.count)}")
     for export in exports:
         path = given.out / export.file_name(subject)

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -48,17 +49,23 @@ def make_folder(folder: Path) -> None:
         raise MshiError(f"Cannot make the folder {folder}: {error.strerror}.") from error
 
 
-def write_pixels(path: Path, pixels: Array, colour: bool, alpha: bool = False) -> None:
+def png_bytes(pixels: Array) -> bytes:
+    import imagecodecs  # imageio cannot write 16-bit colour.
+
+    return bytes(imagecodecs.png_encode(np.ascontiguousarray(pixels), level=3))
+
+
+def write_pixels(
+    path: Path, pixels: Array, colour: bool, alpha: bool = False, **tiff_options: Any
+) -> None:
     """Write an array as PNG or TIFF, by the path's ending. Its last channel may be opacity."""
-    import imagecodecs
     import tifffile
 
     channels = pixels.shape[2] - alpha if pixels.ndim == 3 else 1
     if path.suffix.lower() == ".png":
         if pixels.dtype not in (np.uint8, np.uint16) or not (colour or channels == 1):
             raise MshiError(f"PNG cannot hold the values of {path.name}; save it as .tif instead.")
-        with replacing(path) as draft:  # imageio cannot write 16-bit colour.
-            draft.write_bytes(imagecodecs.png_encode(np.ascontiguousarray(pixels), level=3))
+        write_bytes(path, png_bytes(pixels))
         return
     with replacing(path) as draft:
         tifffile.imwrite(
@@ -68,4 +75,5 @@ def write_pixels(path: Path, pixels: Array, colour: bool, alpha: bool = False) -
             planarconfig="contig" if pixels.ndim == 3 else None,
             extrasamples=[0] * (channels - (3 if colour else 1)) + [2] if alpha else None,
             compression="zlib",
+            **tiff_options,
         )

@@ -38,7 +38,8 @@ class Exporting(QObject):
         self.file_entries: list[Entry] = []
         self.edit_entries: list[Entry] = []
         self.menu = QMenu("&Export", window)
-        for name, export in EXPORTS.items():
+        for name in ("cutout", "objects", "labels", "overlay", "step"):
+            export = EXPORTS[name]
             self.menu.addAction(
                 action(self, f"{export.title}…", partial(self._ask, export), KEYS.get(name, ""))
             )
@@ -54,7 +55,7 @@ class Exporting(QObject):
         result, scene = self._session.result, self._view.scene
         if result is None or scene is None:
             return
-        if export.of_objects and not (
+        if export.contents[0] == "objects" and not (
             scene.work and (scene.work.plane.objects or scene.work.plane.selection)
         ):
             self.failed.emit("There are no objects to export; select one, or use Find Objects.")
