@@ -8,10 +8,13 @@ import numpy as np
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.levels.sampling import RARE_SHARE
 from mshi_desktop.core.levels.working import Working
+from mshi_desktop.core.method import ENTROPY
+from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
-from mshi_desktop.core.timeline import Timeline
+from mshi_desktop.core.timeline import Position, Timeline
 from mshi_desktop.core.views import Thresholds
 from mshi_desktop.drawing.panels import Ticks
+from mshi_desktop.drawing.scene import shows_merges
 
 MOST_CURVE_POINTS = 300
 
@@ -77,6 +80,14 @@ def value_histogram(thresholds: Thresholds, bins: int) -> Bars:
     return Bars(thresholds.name, edges, heights, heights)
 
 
+def entropy_at(result: Result, position: Position) -> float:
+    """Return the entropy of the picture that the timeline shows there."""
+    regions, merges = result.regions, position.merges
+    if regions and merges is not None and shows_merges(Cut(regions, merges), result):
+        return float(regions.entropies[merges])
+    return result.history.records[position.step].quantities[ENTROPY.key]
+
+
 def decline(result: Result) -> Decline:
     """Return the entropy of each step, and then of the region means as the regions merge."""
     timeline = Timeline.of(result)
@@ -86,7 +97,7 @@ def decline(result: Result) -> Decline:
             timeline.base_count, timeline.base_count - timeline.merges, MOST_CURVE_POINTS
         )
         merges = np.unique(timeline.base_count - np.rint(left).astype(int))
-        entropies = result.regions.entropies[merges]
+        entropies = np.array([entropy_at(result, Position(result.last, n)) for n in merges])
     return Decline(
         np.arange(result.last + 1) * timeline.step_length,
         np.array([step.entropy for step in result.steps]),

@@ -29,6 +29,10 @@ class Commands(QObject):
         self._editor = editor
         tip = "Find every separate object, and split those that touch"
         self.find_objects = action(self, "&Find Objects", self._find, "Ctrl+F", "find", tip)
+        tip = "Make a category of each class, and an object of each of its parts"
+        self.take_classes = action(
+            self, "C&lasses to Objects", self._take_classes, "Ctrl+Shift+F", tip=tip
+        )
         self.keep = action(self, "&Keep as Object\tEnter", self.keep_selection)
         self.keep.setToolTip("Keep the selection as an object (Enter)")
         self.keep_parts = action(
@@ -90,6 +94,12 @@ class Commands(QObject):
             return gathering.select_similar(work, result.regions)
 
         self._editor.apply_to_regions("Select Similar", edit)
+
+    def _take_classes(self) -> None:
+        self._editor.apply_to_regions(
+            "Classes to Objects",
+            lambda work, result: gathering.take_classes(work, result, CATEGORIES),
+        )
 
     def _find(self) -> None:
         number = self._editor.category

@@ -57,6 +57,7 @@ def add_menus(window: "MainWindow") -> list[QAction]:
     correcting = [commands.merge, commands.fill, commands.smooth, commands.delete, editor.taking]
     objects: list[Entry] = [
         commands.find_objects,
+        commands.take_classes,
         LINE,
         *selecting,
         LINE,
@@ -81,6 +82,10 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         *toggles.values(),
         image.overlay_menu,
     ]
+    comparing = [window.comparing.toggle, window.comparing.pin]
+    for entry in (*everyday, *objects, *moves, *area.actions(), choices[ScaleTool], image.changes):
+        if isinstance(entry, QAction):  # Nobody should change what they cannot see.
+            entry.triggered.connect(window.comparing.leave)
     menus: dict[str, Sequence[Entry]] = {
         "&File": [*opens, LINE, *saves, *window.exporting.file_entries, LINE, leave],
         "&Edit": [
@@ -95,7 +100,7 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         "&Image": pictures,
         "&Segment": [form.run, form.stop, LINE, *presets, LINE, *moves, LINE, *research],
         "&Objects": objects,
-        "&View": [*zooms, LINE, *looks, LINE, themes, panels],
+        "&View": [*zooms, LINE, *looks, LINE, *comparing, LINE, themes, panels],
         "&Help": [about],
     }
     for title, entries in menus.items():
@@ -128,8 +133,10 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         commands.find_objects,
         LINE,
     ]
-    window.addToolBar(_toolbar([*left, toggles["outlines"], toggles["graph"], *viewing], [export]))
-    needy = (*saves, *everyday, *objects, *pictures, *research, *moves, *zooms, *looks)
+    window.addToolBar(
+        _toolbar([*left, toggles["outlines"], toggles["graph"], comparing[0], *viewing], [export])
+    )
+    needy = (*saves, *everyday, *objects, *pictures, *research, *moves, *zooms, *looks, *comparing)
     return [_as_action(entry) for entry in needy if entry]
 
 

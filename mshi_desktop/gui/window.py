@@ -4,10 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QWidget
 
 from mshi_desktop.gui.canvas.panel import ImagePanel
 from mshi_desktop.gui.commands import Commands
+from mshi_desktop.gui.comparing.comparing import Comparing
 from mshi_desktop.gui.documents.autosave import Autosave
 from mshi_desktop.gui.documents.bookmark import Bookmark
 from mshi_desktop.gui.documents.exporting import Exporting
@@ -25,6 +26,7 @@ from mshi_desktop.gui.panels.welcome import Welcome
 from mshi_desktop.gui.playback import Playback
 from mshi_desktop.gui.research.research import Research
 from mshi_desktop.gui.sources.sources import Sources
+from mshi_desktop.gui.stage import Stage
 from mshi_desktop.gui.state.counter import Counter
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.drafts import Drafts
@@ -80,9 +82,10 @@ class MainWindow(QMainWindow):
         self.opening = Opening(self, session, self.projects, workers, settings)
         self.exporting = Exporting(self, session, cursor, view, writer, settings)
         self.welcome = Welcome(self.opening, workers)
-        self.status = Status(
-            session, cursor, [self.opening.reader, session.engine, editor.worker, writer]
-        )
+        self.stage = Stage(self)
+        self.comparing = Comparing(self)
+        heard = [self.opening.reader, session.engine, editor.worker, writer]
+        self.status = Status(session, cursor, [*heard, self.comparing.field.worker])
         self.sources = Sources(self)
         self.research = Research(self)
         self._arrange()
@@ -100,7 +103,7 @@ class MainWindow(QMainWindow):
             return
         self.settings.setValue("geometry", self.saveGeometry())
         if self.session.image:
-            self.settings.setValue("docks", self.saveState())
+            self.settings.setValue("docks", self.stage.usual_docks())
         self.playback.play.setChecked(False)
         self.autosave.discard()
         self.workers.close()
@@ -140,13 +143,14 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}{plane} — {TITLE}")
 
     def _arrange(self) -> None:
-        work, self._pages = QWidget(), QStackedWidget()
-        work.setLayout(column(self.toolbox, self.image, self.sources.bar, self.timeline, gap=0))
-        self._pages.addWidget(self.welcome)
-        self._pages.addWidget(work)
-        self._pages.setMinimumSize(420, 300)  # Or the row of samples would widen the window.
-        self.banner = Banner(self._pages)
-        self.setCentralWidget(self._pages)
+        self.work_page = QWidget()
+        self.work_page.setLayout(
+            column(self.toolbox, self.image, self.sources.bar, self.timeline, gap=0)
+        )
+        self.stage.addWidget(self.welcome)
+        self.stage.addWidget(self.work_page)
+        self.banner = Banner(self.stage)
+        self.setCentralWidget(self.stage)
         self.setStatusBar(self.status)
         self.docks = [
             self._dock("Settings", self.form, LEFT, row(STRETCH, self.form.button)),
@@ -178,9 +182,9 @@ class MainWindow(QMainWindow):
         return dock
 
     def _show_image(self) -> None:
-        if self._pages.currentWidget() is not self.welcome:
+        if self.stage.currentWidget() is not self.welcome:
             return
-        self._pages.setCurrentIndex(1)
+        self.stage.setCurrentIndex(1)
         for command in self._need_an_image:
             command.setEnabled(True)
         if not self.restoreState(self._remembered("docks")):

@@ -25,6 +25,8 @@ METHODS = {
     method.name: method for method in sorted(_defined_here(), key=lambda m: (m.research, m.rank))
 }
 DEFAULT_METHOD = "mshi"
+COMPARED = ("mshi", "otsu", "kmeans")
+"""What a comparison starts with."""
 
 
 def recipe_for(

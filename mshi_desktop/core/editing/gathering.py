@@ -1,14 +1,18 @@
-"""Edits that bring many objects at once: Find objects, and Select similar."""
+"""Edits that bring many objects at once: Find objects, Classes to objects and Select similar."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Labels
+from mshi_desktop.core.editing import categories
 from mshi_desktop.core.editing.work import SELECTION, Work
 from mshi_desktop.core.objects import shapes
 from mshi_desktop.core.objects.patch import NOTHING, Patch
 from mshi_desktop.core.objects.project import Object
 from mshi_desktop.core.regions.regions import Regions
+from mshi_desktop.core.result import Result
 from mshi_desktop.errors import MshiError
 
 # A similar region's mean lies within this many of the example's deviations, plus two natural radii;
@@ -16,6 +20,8 @@ ALIKE_DEVIATIONS = 1.0
 # it is at most this many times as varied inside; and it has at least this share of its area.
 ALIKE_SPREAD = 1.75
 ALIKE_AREA = 0.1
+
+MOST_PARTS = 20_000
 
 
 def take_found(work: Work, labels: Labels, category: int = 0) -> Work:
@@ -35,6 +41,38 @@ def take_found(work: Work, labels: Labels, category: int = 0) -> Work:
         elif 2 * free.area > patch.area:  # Otherwise the user has this object already.
             new.append(Object(0, free, category, found=True))
     return work.with_objects([*work.plane.objects, *again]).adding(new).picking([])
+
+
+def take_classes(work: Work, result: Result, colours: Sequence[str]) -> Work:
+    """Make each class a category, and each region an object of the class that most of it has.
+
+    Earlier such objects that nobody has touched go, and all others stay whole.
+    """
+    if (classes := result.classes) is None:
+        raise MshiError(
+            f"{result.used.method.title} makes no classes; choose Threshold, Otsu or k-means first."
+        )
+    cut = result.cut_at(work.project.recipe.regions.detail)
+    if cut.count > MOST_PARTS:
+        raise MshiError(
+            f"The classes have {cut.count:,} parts, and at most {MOST_PARTS:,} can become objects; "
+            "raise Least area under Regions, or run on MSHi's result."
+        )
+    for name in (names := [f"Class {number}" for number in range(1, classes.max() + 1)]):
+        if all(each.name != name for each in work.project.categories):
+            work = categories.add(work, colours, name)
+    numbers = {c.name: c.number for c in work.project.categories if c.name.startswith("Class ")}
+    work = work.with_objects(
+        each
+        for each in work.plane.objects
+        if not (each.found and each.category in numbers.values())
+    )
+    new, allowed = [], work.permit(taking=False)
+    for patch in shapes.patches_of(cut.labels()):
+        most = np.bincount(classes[patch.box][patch.mask]).argmax()
+        if free := allowed(patch) - work.plane.selection:
+            new.append(Object(0, free, numbers[names[most - 1]], found=True))
+    return work.adding(new).picking([])
 
 
 def select_similar(work: Work, regions: Regions) -> Work:

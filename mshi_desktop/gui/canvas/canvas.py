@@ -52,14 +52,14 @@ class Canvas(pg.GraphicsView):
     def begin(self, shape: tuple[int, int]) -> None:
         """Clear the surface for an image of this shape, and fit it."""
         self.shape = shape
-        self._ground.setRect(QRectF())
-        for item in (self._picture, *self._overlays):
+        self.show_picture(None)
+        for item in self._overlays:
             _place(item, None)
         self.fit()
 
-    def show_picture(self, raster: Raster) -> None:
+    def show_picture(self, raster: Raster | None) -> None:
         _place(self._picture, raster)
-        self._ground.setRect(0, 0, self.shape[1], self.shape[0])
+        self._ground.setRect(QRectF(0, 0, *self.shape[::-1]) if raster else QRectF())
 
     def show_overlay(self, layer: int, raster: Raster | None) -> None:
         _place(self._overlays[layer], raster)
@@ -74,8 +74,10 @@ class Canvas(pg.GraphicsView):
         return Viewport(left, top, right, bottom, self.zoom, self.devicePixelRatioF())
 
     def fit(self) -> None:
-        self._look(QPointF(self.shape[1] / 2, self.shape[0] / 2), self._fitting_zoom())
-        self.fitted = True
+        self._look(QPointF(self.shape[1] / 2, self.shape[0] / 2), self._fitting_zoom(), True)
+
+    def look_like(self, other: "Canvas") -> None:
+        self._look(other.box.viewRect().center(), other._zoom, other.fitted)
 
     def zoom_by(self, factor: float, fixed: QPointF | None = None) -> None:
         """Zoom, keeping the image's point `fixed` (or the middle) where it is."""
@@ -121,8 +123,8 @@ class Canvas(pg.GraphicsView):
         )
         return min(width / self.shape[1], height / self.shape[0], MOST_ZOOM)
 
-    def _look(self, middle: QPointF, zoom: float) -> None:
-        self._zoom, self.fitted = zoom, False
+    def _look(self, middle: QPointF, zoom: float, fitted: bool = False) -> None:
+        self._zoom, self.fitted = zoom, fitted
         size = self.box.size().expandedTo(QRectF(0, 0, 1, 1).size()) / zoom
         # Start on a whole pixel of the screen, so that 1:1 is exact and overlays line up.
         dots = self.zoom

@@ -66,7 +66,7 @@ class Painter(QObject):
         scene, viewport, shown = self._view.scene, self._canvas.current_viewport(), self.frame
         if scene is None:
             return
-        wide = _widened(viewport, scene.image.shape)
+        wide = widened(viewport, scene.image.shape)
         keys = picture_key(scene, wide), overlay_key(scene, viewport), marks_key(scene, viewport)
 
         def work(_job: Job) -> Frame:
@@ -109,7 +109,7 @@ class Painter(QObject):
         """Replace a preview by computing its step again, once the user has paused on it."""
         if not (frame := self.frame) or not frame.picture.provisional:
             return
-        wide = _widened(self._canvas.current_viewport(), frame.scene.image.shape)
+        wide = widened(self._canvas.current_viewport(), frame.scene.image.shape)
 
         def done(picture: Picture) -> None:
             assert self.frame
@@ -120,7 +120,7 @@ class Painter(QObject):
         )
 
 
-def _widened(viewport: Viewport, shape: tuple[int, int]) -> Viewport:
+def widened(viewport: Viewport, shape: tuple[int, int]) -> Viewport:
     """Return a viewport with a margin, so that panning uncovers no blank."""
     if shape[0] * shape[1] * min(viewport.scale, 1) ** 2 < WHOLE_DOTS:
         return Viewport.whole(shape, viewport.scale)

@@ -31,15 +31,17 @@ class ImagePanel(QWidget):
         self.caption.setParent(self)
         self.caption.move(10, 10)
 
-        self.fit = action(self, "&Fit", canvas.fit, ["F", "Ctrl+0"], "fit", "Show the whole image")
+        self.zoomed = canvas
+        """The canvas that the zoom commands act on."""
+        self.fit = action(
+            self, "&Fit", lambda: self.zoomed.fit(), ["F", "Ctrl+0"], "fit", "Show the whole image"
+        )
         self.actual = action(
-            self, "&Actual Size", lambda: canvas.zoom_by(1 / canvas.zoom), "Ctrl+1", "actual"
+            self, "&Actual Size", lambda: self._zoom(1 / self.zoomed.zoom), "Ctrl+1", "actual"
         )
-        self.zoom_in = action(
-            self, "Zoom &In", lambda: canvas.zoom_by(ZOOM_STEP), ["+", "=", "Ctrl++"]
-        )
+        self.zoom_in = action(self, "Zoom &In", lambda: self._zoom(ZOOM_STEP), ["+", "=", "Ctrl++"])
         self.zoom_out = action(
-            self, "Zoom O&ut", lambda: canvas.zoom_by(1 / ZOOM_STEP), ["-", "Ctrl+-"]
+            self, "Zoom O&ut", lambda: self._zoom(1 / ZOOM_STEP), ["-", "Ctrl+-"]
         )
         self.changes = action(
             self,
@@ -59,6 +61,9 @@ class ImagePanel(QWidget):
         session.opened.connect(lambda: self.changes.setChecked(False))
         self.painter.painted.connect(self._write_caption)
         themes.changed.connect(lambda: canvas.set_theme(themes.current))
+
+    def _zoom(self, factor: float) -> None:
+        self.zoomed.zoom_by(factor)
 
     def _write_caption(self) -> None:
         if frame := self.painter.frame:

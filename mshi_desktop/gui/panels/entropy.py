@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position
-from mshi_desktop.drawing.charts import decline, round_numbers
+from mshi_desktop.drawing.charts import decline, entropy_at, round_numbers
 from mshi_desktop.drawing.views import own_curve
 from mshi_desktop.gui.panels.board import Board
 from mshi_desktop.gui.panels.chart import ChartView
@@ -74,12 +74,6 @@ class EntropyPanel(QStackedWidget):
         if index := self.tabs.current:
             self.board.show_panels([self._sights.panels[index - 1]])
         self.setCurrentIndex(min(index, 1))
-
-
-def entropy_at(result: Result, position: Position) -> float:
-    if result.regions and position.merges is not None:
-        return float(result.regions.entropies[position.merges])
-    return result.steps[position.step].entropy
 
 
 class _CursorPlot(Plot):

@@ -1,0 +1,1 @@
+"""Judge several results of one image on equal terms."""

@@ -1,0 +1,1 @@
+"""Compare: several results side by side, with their scores."""
