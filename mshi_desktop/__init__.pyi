@@ -6,6 +6,8 @@ from .algorithms import ring_add as ring_add
 from .algorithms import ring_subtract as ring_subtract
 from .algorithms import strongly_equivalent as strongly_equivalent
 from .algorithms import weakly_equivalent as weakly_equivalent
+from .algorithms.clouds import cloud_distance as cloud_distance
+from .algorithms.clouds import graph_entropy as graph_entropy
 from .algorithms.sorting import otsu_thresholds as otsu_thresholds
 from .api.segmenting import find_objects as find_objects
 from .api.segmenting import segment as segment

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from mshi_desktop.api.sources import Source, as_image
+from mshi_desktop.api.sources import Source, as_image, split_reading
 from mshi_desktop.arrays import Labels
 from mshi_desktop.core.objects.finding import FindSettings, find
 from mshi_desktop.core.result import Result
@@ -32,7 +32,8 @@ def segment(
         earlier: the name of a method to run first, on whose last step `method` then runs.
         progress: called often, with the name of the stage and the share of it that is done.
         cancel: asked as often. Once it answers True, the steps so far are returned.
-        settings: any of the method's settings, such as `spatial_radius=8`.
+        settings: any of the method's settings, such as `spatial_radius=8`, or of
+            `read_image`'s, such as `plane=3` or `pixel_size=0.5`.
 
     Raises:
         MshiError: for an unreadable file, an unusable array or a bad setting.
@@ -43,8 +44,9 @@ def segment(
     >>> int(result.labels.max()), result.steps[-1].entropy
     (2, 1.0)
     """
+    reading, settings = split_reading(settings)
     recipe = recipe_for(method, preset, earlier, **settings)
-    return run(as_image(source), recipe, Hooks(progress, cancel), tree=False)
+    return run(as_image(source, **reading), recipe, Hooks(progress, cancel), tree=False)
 
 
 def find_objects(source: Source, **settings: Any) -> Labels:
@@ -53,7 +55,7 @@ def find_objects(source: Source, **settings: Any) -> Labels:
     Args:
         source: a path, an `Image` or an array, as for `segment`.
         settings: any of `find_channel`, `find_polarity`, `least_area`, `most_area`,
-            `split_touching` and `skip_border`.
+            `split_touching` and `skip_border`, or of `read_image`'s.
 
     Returns:
         int32 (rows, columns): objects from 1, and 0 for the background.
@@ -67,4 +69,5 @@ def find_objects(source: Source, **settings: Any) -> Labels:
     >>> int(find_objects(field).max())
     2
     """
-    return find(as_image(source), FindSettings(**settings)).labels
+    reading, settings = split_reading(settings)
+    return find(as_image(source, **reading), FindSettings(**settings)).labels

@@ -130,6 +130,10 @@ class Method(Settings):
         names = [option.name for option in self.options() if option.look.group != STOPPING]
         return (self.name, *(getattr(self, name) for name in names))
 
+    def stage(self, step: int) -> str:
+        """Return what the progress says while this step, from 1, is computed."""
+        return f"{self.step_words[0].title()} {step}"
+
     def counted(self, steps: int) -> str:
         """Return "1 pass" or "6 passes", in this method's words."""
         return f"{steps} {self.step_words[steps != 1]}"

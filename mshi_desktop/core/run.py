@@ -8,6 +8,7 @@ from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.levels.spaces import space_for
 from mshi_desktop.core.levels.working import Working
+from mshi_desktop.core.memory import require_room
 from mshi_desktop.core.method import Ending
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.regions.hierarchy import automatic_min_size
@@ -84,6 +85,7 @@ def _new_history(
         if method.grid_step(space) == before.method.grid_step(space):
             return History(before.working, method), earlier
     else:
+        require_room(image, recipe.preparation.channels)
         preparation, earlier = recipe.preparation, _run_earlier(image, recipe, hooks, previous)
         source = preparation.limit(image)
         if earlier:
@@ -116,7 +118,7 @@ def _take_steps(result: Result, hooks: Hooks, watch: Watch | None) -> Result:
             if watch:
                 watch(replace(result, last=last))
             try:
-                history.extend(hooks.stage(f"{method.step_words[0].title()} {last + 1}"))
+                history.extend(hooks.stage(method.stage(last + 1)))
             except Cancelled:
                 ending = Ending("cancelled", f"Stopped on request after {method.counted(last)}")
                 break

@@ -1,6 +1,7 @@
 """A comparison as pictures, and as a chart of what each result costs and loses."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from mshi_desktop.arrays import Array, with_channels
 from mshi_desktop.core.comparing.contender import Comparison, Contender
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.recipe import Recipe
+from mshi_desktop.core.settings import AUTOMATIC
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.overlays.sheet import Sheet, paints
 from mshi_desktop.drawing.palette import GREEN, HEAT, PINK, SKY, VERMILION, WHITE, ramp
@@ -21,20 +23,33 @@ PLATE_SIDE = 1000
 MOST_NAMED = 2  # Settings in a name.
 
 
-def name_of(recipe: Recipe) -> str:
-    """Return the method's title, with the settings that tell this recipe from its defaults."""
-    usual = Recipe(method=type(recipe.method)()).changed(**recipe.method.starts).values()
-    values, skipped = recipe.values(), {"area", *dict(recipe.finding)}
-    parts = [
-        f"{option.look.title.lower()} {_spelt(values[option.name])}"
-        for option in recipe.options()
-        if option.name not in skipped and values[option.name] != usual[option.name]
-    ]
+def name_of(recipe: Recipe, rivals: Iterable[Recipe] = ()) -> str:
+    """Return the method's title, with the settings that tell it from rivals of the same method."""
+    alike = [rival for rival in rivals if rival.method.name == recipe.method.name]
+    parts = _differences(recipe, alike)
     title = recipe.method.title + (f" on {recipe.earlier.title}" if recipe.earlier else "")
     return ", ".join([title, *parts[:MOST_NAMED]]) + "…" * (len(parts) > MOST_NAMED)
 
 
+def settings_of(recipe: Recipe) -> str:
+    """Return the settings that are not the method's defaults."""
+    usual = Recipe(method=type(recipe.method)()).changed(**recipe.method.starts)
+    return ", ".join(_differences(recipe, [usual]))
+
+
+def _differences(recipe: Recipe, others: list[Recipe]) -> list[str]:
+    ours, theirs = recipe.values(), [other.values() for other in others]
+    return [
+        f"{option.look.title.lower()} {_spelt(ours[option.name])}"
+        for option in recipe.options()
+        if option.name not in ("area", *dict(recipe.finding))
+        and any(values[option.name] != ours[option.name] for values in theirs)
+    ]
+
+
 def _spelt(value: object) -> str:
+    if value is None:
+        return AUTOMATIC
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, tuple):

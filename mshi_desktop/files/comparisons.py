@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mshi_desktop.core.comparing.contender import Comparison, scores_in
 from mshi_desktop.core.image import Image
-from mshi_desktop.drawing.comparison import figure_panels
+from mshi_desktop.drawing.comparison import figure_panels, settings_of
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.files.figures import save_figure
 from mshi_desktop.files.writing import check_ending, replacing
@@ -16,10 +16,10 @@ def save_scores(comparison: Comparison, path: Path) -> None:
     scores = scores_in(comparison)
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         table = csv.writer(file)
-        table.writerow(["result", *(f"{s.key}_{s.unit}".rstrip("_") for s in scores)])
-        table.writerows(
-            [name, *(each.scores.get(s.key) for s in scores)] for name, each in comparison.items()
-        )
+        table.writerow(["result", *(f"{s.key}_{s.unit}".rstrip("_") for s in scores), "settings"])
+        for name, each in comparison.items():
+            settings = settings_of(each.result.recipe) if each.result else ""
+            table.writerow([name, *(each.scores.get(s.key) for s in scores), settings])
 
 
 def save_comparison(comparison: Comparison, image: Image, tones: Tones, path: Path) -> None:

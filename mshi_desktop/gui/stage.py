@@ -27,8 +27,7 @@ class Stage(QStackedWidget):
         if self.indexOf(page) < 0:
             self.addWidget(page)
         self.setCurrentWidget(page)
-        for dock in self._window.findChildren(QDockWidget):
-            dock.setVisible(dock in docks)
+        self._show_only(docks)
         if holder is not self.holder:
             self.holder = holder
             self.changed.emit()
@@ -37,8 +36,13 @@ class Stage(QStackedWidget):
         if self._usual and holder is self.holder:
             (page, docks), self._usual, self.holder = self._usual, None, None
             self.setCurrentWidget(page)
+            self._show_only(())
             self._window.restoreState(docks)
             self.changed.emit()
+
+    def _show_only(self, docks: Collection[QDockWidget]) -> None:
+        for dock in self._window.findChildren(QDockWidget):
+            dock.setVisible(dock in docks)
 
     def usual_docks(self) -> QByteArray:
         return self._usual[1] if self._usual else self._window.saveState()

@@ -31,6 +31,8 @@ STRETCH = None
 LINE = None
 """In a menu: a separator."""
 
+LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+
 Entry = QAction | QMenu | None
 Part = QWidget | QLayout | None
 Made = TypeVar("Made", bound=QObject)

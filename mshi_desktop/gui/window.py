@@ -37,11 +37,10 @@ from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.theme import ICONS, Themes
 from mshi_desktop.gui.tools.tool import Bench
 from mshi_desktop.gui.tools.toolbox import Toolbox
-from mshi_desktop.gui.widgets import STRETCH, column, label, make, row
+from mshi_desktop.gui.widgets import LEFT, RIGHT, STRETCH, column, label, make, row
 from mshi_desktop.gui.worker import Workers
 
 TITLE = "MSHi Desktop"
-LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
 
 class MainWindow(QMainWindow):
@@ -137,9 +136,7 @@ class MainWindow(QMainWindow):
 
     def _write_title(self) -> None:
         image, name = self.session.image, self.projects.name + " •" * self.projects.unsaved
-        plane = (
-            f" (plane {image.plane + 1} of {image.planes})" if image and image.planes > 1 else ""
-        )
+        plane = f" ({image.place_in_words})" if image and image.planes > 1 else ""
         self.setWindowTitle(f"{name}{plane} — {TITLE}")
 
     def _arrange(self) -> None:
@@ -153,16 +150,16 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.stage)
         self.setStatusBar(self.status)
         self.docks = [
-            self._dock("Settings", self.form, LEFT, row(STRETCH, self.form.button)),
-            self._dock("Categories", self.categories, LEFT, self.categories.controls),
-            self._dock("Histogram", self.histogram, RIGHT, self.histogram.controls),
-            self._dock("Entropy", self.entropy, RIGHT, self.entropy.controls, titled=False),
-            self._dock("Table", self.table, RIGHT, self.table.controls, titled=False),
+            self.add_dock("Settings", self.form, LEFT, row(STRETCH, self.form.button)),
+            self.add_dock("Categories", self.categories, LEFT, self.categories.controls),
+            self.add_dock("Histogram", self.histogram, RIGHT, self.histogram.controls),
+            self.add_dock("Entropy", self.entropy, RIGHT, self.entropy.controls, titled=False),
+            self.add_dock("Table", self.table, RIGHT, self.table.controls, titled=False),
         ]
         self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1440, 900)))
         self.restoreGeometry(self._remembered("geometry"))
 
-    def _dock(
+    def add_dock(
         self,
         title: str,
         panel: QWidget,
@@ -191,7 +188,7 @@ class MainWindow(QMainWindow):
             for dock in self.docks:
                 dock.show()
             self.resizeDocks(self.docks[1:3], [260, 370], Qt.Orientation.Horizontal)
-            self.resizeDocks(self.docks, [570, 430, 250, 430, 320], Qt.Orientation.Vertical)
+            self.resizeDocks(self.docks, [570, 430, 290, 420, 290], Qt.Orientation.Vertical)
         self.image.canvas.setFocus()
 
     def _bring_into_view(self, point: QPointF) -> None:

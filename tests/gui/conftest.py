@@ -162,11 +162,12 @@ class User:
 
 @pytest.fixture
 def user(qtbot, tmp_path):
+    before = set(threading.enumerate())
     user = User(qtbot, tmp_path)
     yield user
     user.quit()
-    names = [thread.name for thread in threading.enumerate()]
-    assert [name for name in names if not name.startswith(("MainThread", "mshi_"))] == []
+    names = [thread.name for thread in set(threading.enumerate()) - before]
+    assert [name for name in names if not name.startswith("mshi_")] == []
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ class Judge:
         recipe = recipe.changed(area=self.area)
         if earlier and earlier.result and earlier.result.recipe.runs_like(recipe):
             result, seconds, tree = earlier.result, earlier.scores["time"], earlier.tree
-            result = result.with_regions(hooks.stage("Merging"))
+            result = replace(result.with_regions(hooks.stage("Merging")), recipe=recipe)
             labels = result.cut(recipe.regions.detail)
         else:
             self._warm_up(recipe, hooks)

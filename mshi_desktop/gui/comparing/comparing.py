@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from mshi_desktop.core.recipe import Recipe
@@ -13,7 +13,7 @@ from mshi_desktop.files.comparisons import save_comparison, save_scores
 from mshi_desktop.gui.comparing.field import Field
 from mshi_desktop.gui.comparing.page import ComparePage
 from mshi_desktop.gui.documents.dialogs import ask_where
-from mshi_desktop.gui.widgets import action, make
+from mshi_desktop.gui.widgets import LEFT, STRETCH, action, make, row
 
 if TYPE_CHECKING:
     from mshi_desktop.gui.window import MainWindow
@@ -51,7 +51,10 @@ class Comparing(QObject):
         window = self._window
         if wanted:
             self.page = self.page or self._make_page()
-            window.stage.lend(self, self.page, window.docks[:1])
+            docks = [window.docks[0], self._dock]
+            window.stage.lend(self, self.page, docks)
+            window.resizeDocks(docks, [600, 400], Qt.Orientation.Vertical)
+            self.page.tiles.canvases[0].setFocus()
         else:
             window.stage.give_back(self)
 
@@ -67,6 +70,7 @@ class Comparing(QObject):
             buttons.append(make(QPushButton, menu.title(), objectName="menu"))
             buttons[-1].setMenu(menu)
         page = ComparePage(self.field, window.view, [*buttons], window.workers, window.themes)
+        self._dock = window.add_dock("Cost and Loss", page.chart, LEFT, row(STRETCH))
         page.read.connect(window.status.reading.setText)
         page.table.taken.connect(self._take_settings)
         page.table.itemSelectionChanged.connect(self._name_commands)

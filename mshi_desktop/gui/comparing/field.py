@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -31,7 +30,8 @@ class Entrant:
 
     name: str
     recipe: Recipe | None = None
-    pinned: bool = False
+    pinned: int = 0
+    """The pin's number."""
     contender: Contender | None = None
     """It may be that of earlier settings, while `stale`."""
     stale: bool = True
@@ -98,12 +98,10 @@ class Field(QObject):
         """Keep a result as it is, whatever becomes of its method's settings."""
         self._follow()
         entrant = entrant if entrant and entrant.recipe and not entrant.pinned else self.current
-        if sum(each.pinned for each in self.entrants) == MOST_PINS:
+        if not (free := set(range(1, MOST_PINS + 1)) - {each.pinned for each in self.entrants}):
             self._session.failed.emit(f"{MOST_PINS} results are pinned already; unpin one first.")
             return
-        names = (f"Pin {number}: " for number in count(1))
-        start = next(n for n in names if not any(e.name.startswith(n) for e in self.entrants))
-        pin = Entrant(start + entrant.name, entrant.recipe, pinned=True)
+        pin = Entrant("", entrant.recipe, min(free))
         self.entrants.insert(self.entrants.index(entrant) + 1, pin)
         self.pair = pin, entrant
         for each in (entrant, pin):
@@ -115,7 +113,7 @@ class Field(QObject):
         left = [each for each in self.shown if each is not entrant]
         self.shown = [*left, *(e for e in self.entrants if e not in left)][: len(self.shown)]
         self.pair = (self.entrants[1], self.entrants[2]) if entrant in self.pair else self.pair
-        self.changed.emit()
+        self._rename()
 
     def read_reference(self, path: Path) -> None:
         assert self._session.image
@@ -171,12 +169,12 @@ class Field(QObject):
             if entrant is self.current or entrant.recipe is None:
                 own = recipe if entrant is self.current else _fresh(recipe, name)
                 entrant.stale |= own != entrant.recipe
-                entrant.recipe, entrant.name = own, name_of(own)
+                entrant.recipe = own
         self._request()
 
     def _request(self) -> None:
         """Score what is stale, but not beside the engine's run, which would spoil the times."""
-        self.changed.emit()
+        self._rename()
         self.worker.drop()
         if not (self._active and self._bench) or self._session.running:
             return
@@ -184,6 +182,15 @@ class Field(QObject):
             if entrant.stale:
                 work = partial(_score, self._bench, entrant, entrant.recipe, self.reference)
                 self.worker.append(work, partial(self._take, entrant))
+
+    def _rename(self) -> None:
+        recipes = [each.recipe for each in self.entrants if each.recipe]
+        for each in self.entrants:
+            if each.recipe:
+                each.name = f"Pin {each.pinned}: " * bool(each.pinned) + name_of(
+                    each.recipe, recipes
+                )
+        self.changed.emit()
 
     def _take(self, entrant: Entrant, contender: Contender) -> None:
         entrant.contender, entrant.stale = contender, False

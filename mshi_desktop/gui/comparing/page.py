@@ -1,4 +1,4 @@
-"""The page of a comparison: a strip of choices, the pictures, the table and the chart."""
+"""The page of a comparison: a strip of choices, the pictures and the table. Its chart is docked."""
 
 from functools import partial
 
@@ -54,8 +54,11 @@ class ComparePage(QWidget):
 
         strip = make(QFrame, objectName="strip")
         strip.setLayout(row(self.modes, self._pair, STRETCH, *buttons, margins=(8, 3, 8, 3), gap=8))
-        below = _split(Qt.Orientation.Horizontal, (self.table, 700), (self.chart, 300))
-        body = _split(Qt.Orientation.Vertical, (self.tiles, 680), (below, 320))
+        body = make(QSplitter, Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        for part in (self.tiles, self.table):
+            body.addWidget(part)
+        body.setStretchFactor(0, 1)
+        body.setSizes([10_000, 1])  # The table keeps its least height, which follows its rows.
         self.setLayout(column(strip, body, gap=0))
         self._soon = timer(self, 0, self._refresh)
         for signal in (field.changed, view.changed, themes.changed, self.modes.chosen):
@@ -142,11 +145,3 @@ def _draw(
 ) -> tuple[Raster, Raster | None]:
     outlines = draw_outlines(contender, Sheet(exact, scene.image.shape), scene.overlays.outlines)
     return draw_contender(contender, scene.image, scene.tones, wide), outlines
-
-
-def _split(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    splitter = make(QSplitter, direction, childrenCollapsible=False, handleWidth=1)
-    for widget, _ in parts:
-        splitter.addWidget(widget)
-    splitter.setSizes([10 * share for _, share in parts])
-    return splitter

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from mshi_desktop.core.comparing.contender import scores_in
-from mshi_desktop.drawing.comparison import colour_of
+from mshi_desktop.drawing.comparison import colour_of, settings_of
 from mshi_desktop.drawing.panels import colour_in
 from mshi_desktop.gui.comparing.field import Entrant, Field
 from mshi_desktop.gui.panels.tables.table_model import LEFT, RIGHT
@@ -13,7 +13,7 @@ from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import KeyClaim
 
 CHECKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
-LEAST_NAME_WIDTH = 120
+LEAST_NAME_WIDTH, MOST_ROWS = 160, 7
 
 
 class ScoreTable(QTableWidget):
@@ -25,6 +25,7 @@ class ScoreTable(QTableWidget):
         self._field, self._themes = field, themes
         self._rows: list[Entrant] = []
         self.setAccessibleName("Scores")
+        self.horizontalHeader().setMinimumSectionSize(64)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -59,9 +60,7 @@ class ScoreTable(QTableWidget):
         for row, entrant in enumerate(self._rows):
             name = self.item(row, 0) or _item("", LEFT)
             name.setText(entrant.name)
-            name.setToolTip(
-                entrant.name + ". Double-click for its settings." * bool(entrant.recipe)
-            )
+            name.setToolTip(_tip(entrant))
             name.setCheckState(CHECKS[entrant in field.shown])
             colour = colour_of(scored.index(entrant)) if entrant in scored else "panel"
             name.setIcon(self._dot(colour_in(theme, colour)))
@@ -78,6 +77,8 @@ class ScoreTable(QTableWidget):
         elif chosen:
             self.selectRow(self._rows.index(chosen))
         self.blockSignals(False)
+        rows = min(self.rowCount(), MOST_ROWS) * self.verticalHeader().defaultSectionSize()
+        self.setMinimumHeight(self.horizontalHeader().sizeHint().height() + rows + 12)
         self._share_width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -108,6 +109,12 @@ class ScoreTable(QTableWidget):
     def _take(self, item: QTableWidgetItem) -> None:
         if recipe := self._rows[item.row()].recipe:
             self.taken.emit(recipe)
+
+
+def _tip(entrant: Entrant) -> str:
+    if entrant.recipe is None:
+        return ""
+    return f"With {settings_of(entrant.recipe) or 'the defaults'}. Double-click to change them."
 
 
 def _item(text: str, alignment: Qt.AlignmentFlag, tip: str = "") -> QTableWidgetItem:

@@ -107,11 +107,10 @@ class HistogramPanel(QWidget):
             for c, b in zip(colours, shown, strict=True)
         )
         # A longer legend would hide the curves; the channel list names them then.
-        self.legend.setText("<br>".join(marks) if 1 < len(shown) <= MOST_NAMES else "")
+        self.legend.setText(
+            "<br>".join(marks) if 1 < len(shown) <= MOST_NAMES and not self._views.points else ""
+        )
         thresholds = self._views.thresholds
-        if thresholds and thresholds.curve:
-            (name,) = thresholds.curve.lines
-            self.legend.setText(f'<font color="{theme.contrast}">━</font> {name}')
         tip = "Shaded: the original. Line: the current step." * (not thresholds)
         self.plot.setToolTip(HOW_TO_DRAG if thresholds and thresholds.setting else tip)
         self._place_legend()
@@ -156,7 +155,11 @@ class HistogramPanel(QWidget):
         self.plot.getAxis("left").setTicks([powers] if log else None)
         unit = result.history.working.space.unit
         name = f"{thresholds.name} value" if thresholds else f"value ({unit})" if unit else "value"
-        self.plot.name_axis("bottom", html.escape(name))
+        name = html.escape(name)
+        if thresholds and thresholds.curve:  # A legend would lie across the thresholds.
+            mark = f'<font color="{self._themes.current.contrast}">━</font>'
+            name += f" &nbsp; {mark} {next(iter(thresholds.curve.lines))}"
+        self.plot.name_axis("bottom", name)
 
     def _keep_curves(self, count: int) -> None:
         while len(self.curves) > count:
