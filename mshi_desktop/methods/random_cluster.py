@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from mshi_desktop.algorithms import fields
+from mshi_desktop.algorithms.ticks import part_of
 from mshi_desktop.arrays import Array, Labels
-from mshi_desktop.core.fields.method import FieldMethod, critical_margin, level_bounds
+from mshi_desktop.core.fields.method import FieldMethod, grain_of, in_levels, level_bounds
 from mshi_desktop.core.fields.percolation import percolation_curve
 from mshi_desktop.core.levels.spaces import Space
 from mshi_desktop.core.levels.working import Working
@@ -60,14 +61,15 @@ class RandomCluster(FieldMethod):
     seed: int = setting(0, SEED, ge=0, lt=2**32)
 
     def resolved(self, space: Space) -> Self:
-        return self.changed(margin=self.margin or critical_margin(space))
+        return self.changed(margin=self.margin or grain_of(space).critical)
 
     def advance(self, working: Working, state: State, tick: Tick) -> State:
         index, bounds = state.memory or (0, level_bounds(working))
         valid, beta = working.image.valid, fields.coldness(index, self.temperatures)
-        field = fields.Field(working.levels, valid, bounds, self._scale(working), self.edge_cost)
-        levels = field.annealed(state.levels, beta, index, self.seed, lambda d: tick(0.8 * d))
-        energy, closed = field.energy(levels, lambda done: tick(0.8 + done / 5))
+        weights, scale = grain_of(working.space).weights, in_levels(working, self.margin)
+        field = fields.Field(working.levels, valid, bounds, weights, scale, self.edge_cost)
+        levels = field.annealed(state.levels, beta, index, self.seed, part_of(tick, 0, 0.8))
+        energy, closed = field.energy(levels, part_of(tick, 0.8, 1))
         found = {ENERGY.key: energy, CLOSED.key: closed, BETA.key: beta}
         return State(levels, (index + 1, bounds), found)
 
@@ -86,16 +88,12 @@ class RandomCluster(FieldMethod):
         return fields.clusters(self._closed(working, state), working.image.valid)
 
     def views(self, working: Working, state: State) -> Views:
-        assert self.margin
         right, below = self._closed(working, state)
         return Views(curve=percolation_curve(working, self.margin), edges=Edges(right, below))
 
-    def _scale(self, working: Working) -> float:
-        """σ in levels. No margin below one level, or far above them all, differs from those."""
-        assert self.margin
-        return min(max(1.0, working.in_levels(self.margin)), 1e7)
-
     def _closed(self, working: Working, state: State) -> Array:
-        scale = self._scale(working)
-        margin = fields.breaking_gap(scale, self.edge_cost) if state.memory else scale
-        return fields.closed_edges(state.levels, working.image.valid, margin)
+        scale, valid = in_levels(working, self.margin), working.image.valid
+        if not state.memory:
+            return fields.closed_edges(state.levels, valid, scale)
+        gap, weights = fields.breaking_gap(scale, self.edge_cost), grain_of(working.space).weights
+        return fields.closed_edges(state.levels, valid, gap, weights=weights)

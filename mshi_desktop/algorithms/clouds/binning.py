@@ -29,6 +29,21 @@ class Bins:
     sums: Array
     """(cells, channels): the sums of their levels."""
 
+    @property
+    def means(self) -> Array:
+        """(cells, channels), rounded half up."""
+        weights = self.weights[:, np.newaxis]
+        return (2 * self.sums + weights) // (2 * weights)
+
+    def painted(self, table: Array, window: tuple[slice, slice], tick: Tick = no_tick) -> Array:
+        """Return the entry of `table` for the cell of each pixel of a window."""
+        cells = self.cells[window]
+        out = np.empty(cells.shape, table.dtype)
+        spread(
+            lambda band: table.take(cells[band], out=out[band], mode="clip"), bands(out.shape), tick
+        )
+        return out
+
 
 def binned(levels: Levels, valid: Mask, radius: float, tick: Tick = no_tick) -> Bins:
     """Bin in cells of a quarter of the radius, widened until at most `MOST_CELLS` are occupied.

@@ -6,6 +6,7 @@ import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
 from mshi_desktop.algorithms.parallel import spread
+from mshi_desktop.algorithms.ticks import part_of
 from mshi_desktop.arrays import Array
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -28,13 +29,20 @@ class Swarm:
     restless: int
     """How many points are not at the mean of those within reach. At 0, no sweep moves any."""
 
+    @property
+    def strain(self) -> float:
+        """The energy as a share of what it would be if no two pixels were within reach."""
+        total = int(self.weights.sum())
+        return self.energy / max(1, self.reach * total * (total - 1) // 2)
+
 
 def swarm_of(points: Array, weights: Array, radius: float, tick: Tick = no_tick) -> Swarm:
-    """Return the swarm of distinct integer (n, channels) points, before any sweep."""
-    points, weights = np.array(points, np.int64), np.array(weights, np.int64)
+    """Return the swarm of integer (n, channels) points before any sweep. Equal ones fuse."""
+    points, owners = np.unique(np.asarray(points, np.int64), axis=0, return_inverse=True)
+    weights = np.bincount(owners.ravel(), weights).astype(np.int64)
     # A radius beyond the cloud's diameter changes nothing, but could overflow.
     reach = int(min(radius, float(np.linalg.norm(np.ptp(points, axis=0))) + 1) ** 2)
-    return _surveyed(points, weights, np.arange(len(points)), reach, tick)
+    return _surveyed(points, weights, owners.ravel(), reach, tick)
 
 
 def gathered(swarm: Swarm, tick: Tick = no_tick) -> Swarm:
@@ -48,7 +56,7 @@ def gathered(swarm: Swarm, tick: Tick = no_tick) -> Swarm:
         hosts = hosts[hosts]
     left = weights > 0
     owners = (np.cumsum(left) - 1)[hosts[swarm.owners]]
-    return _surveyed(axes.T[left], weights[left], owners, swarm.reach, lambda d: tick(0.8 + d / 5))
+    return _surveyed(axes.T[left], weights[left], owners, swarm.reach, part_of(tick, 0.8, 1))
 
 
 def _surveyed(points: Array, weights: Array, owners: Array, reach: int, tick: Tick) -> Swarm:

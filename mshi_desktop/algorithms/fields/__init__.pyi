@@ -1,11 +1,12 @@
 from .annealing import Field as Field
 from .annealing import breaking_gap as breaking_gap
 from .annealing import coldness as coldness
-from .compression import psnr as psnr
+from .compression import mean_square_error as mean_square_error
 from .compression import rebuilt as rebuilt
 from .edges import closed_edges as closed_edges
 from .edges import clusters as clusters
 from .edges import critical_margin as critical_margin
+from .edges import evening_weights as evening_weights
 from .network import Network as Network
 from .network import critical_window as critical_window
 from .network import swept as swept

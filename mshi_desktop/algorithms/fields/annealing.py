@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from mshi_desktop.algorithms.fields.edges import over_edges
-from mshi_desktop.algorithms.fields.strips import in_strips, valid_box
+from mshi_desktop.algorithms.fields.strips import Place, in_tiles, valid_box
 from mshi_desktop.algorithms.jit import kernel
 from mshi_desktop.arrays import Array, Levels, Mask
 from mshi_desktop.hooks import Tick, no_tick
@@ -22,6 +22,7 @@ CLOSED_COST = 2.0
 PROPOSAL_DEVIATIONS = 2.5
 # Each row reads its random numbers from a random place in one table, which lets its loop vectorise.
 DRAWS = 1 << 16
+VALUES_A_TILE = 1 << 18
 
 
 def coldness(index: int, count: int) -> float:
@@ -42,6 +43,8 @@ class Field:
     valid: Mask
     bounds: Array
     """(2, channels): the least and greatest observed levels, between which every optimum lies."""
+    weights: Array
+    """What each channel's differences are multiplied by."""
     scale: float
     """σ, in levels."""
     cost: float = CLOSED_COST
@@ -56,30 +59,33 @@ class Field:
         """
         seen = self.observed[valid_box(self.valid)]
         rows, columns, channels = seen.shape
-        deviation, price = self.scale / channels**0.5, np.float32(self.cost * channels)
+        deviations = (self.scale / channels**0.5 / self.weights).astype(np.float32)[
+            :, np.newaxis, np.newaxis
+        ]
+        price = np.float32(self.cost * channels)
         rng = np.random.default_rng([seed, index])
         starts = rng.integers(0, DRAWS, (rows, SWEEPS, channels + 2), np.uint16)
         steps, allowances, odds = _draws(seed, DRAWS + columns)
         steps = steps * np.float32(PROPOSAL_DEVIATIONS / (5 * beta) ** 0.5)
         allowances, odds = allowances / np.float32(beta), odds / np.float32(beta)
 
-        def cool(part: Levels, usable: Mask, first: int) -> Levels:
-            span = slice(first, first + len(part))
-            values, data = _planes(part, deviation), _planes(seen[span], deviation)
+        def cool(part: Levels, usable: Mask, place: Place) -> Levels:
+            top, left = place[0].start, place[1].start
+            values, data = _planes(part, deviations), _planes(seen[place], deviations)
             present = np.pad(usable, 1).astype(np.float32)
             links = np.stack([present * np.roll(present, -1, axis) for axis in (1, 0)])
             opened = links.copy()
             for sweep in range(SWEEPS):
-                places = starts[span, sweep].T.astype(np.intp, order="C")
+                places = starts[place[0], sweep].T.astype(np.intp, order="C") + left
                 if sweep or index:
                     limits = allowances if sweep else odds
                     _flip(values, links, opened, price, limits, places[channels:], sweep == 0)
-                _shift(values, data, opened, steps, allowances, places, first)
-            cooled = values[:, 1:-1, 1:-1] * np.float32(deviation) + np.float32(0.5)
+                _shift(values, data, opened, steps, allowances, places, top + left)
+            cooled = values[:, 1:-1, 1:-1] * deviations + np.float32(0.5)
             cooled.clip(*self.bounds.astype(np.float32)[..., np.newaxis, np.newaxis], out=cooled)
             return np.moveaxis(cooled.astype(np.uint16) * usable, 0, 2)
 
-        return in_strips(cool, levels, self.valid, 2 * SWEEPS, tick)
+        return in_tiles(cool, levels, self.valid, 2 * SWEEPS, VALUES_A_TILE, channels, tick)
 
     def energy(self, levels: Levels, tick: Tick = no_tick) -> tuple[float, float]:
         """Return the energy a pixel, with each edge in its cheaper state, and the share closed."""
@@ -89,9 +95,10 @@ class Field:
             closed, every = (int(np.count_nonzero(gaps >= least)) for least in (breaking, 0))
             errors = np.subtract(levels[rows], self.observed[rows], dtype=np.float32)
             edges = np.square(gaps.clip(0, breaking, out=gaps), out=gaps).sum()
-            return float(np.square(errors, out=errors).sum(dtype=float) + edges), closed, every
+            squares = np.einsum("ijk,ijk->k", errors, errors, dtype=float)
+            return float(squares @ self.weights**2 + edges), closed, every
 
-        parts = over_edges(summed, levels, self.valid, tick)
+        parts = over_edges(summed, levels, self.valid, tick, self.weights)
         squares, closed, every = np.sum(parts, axis=0).tolist()
         pixels = int(np.count_nonzero(self.valid))
         return squares / (2 * self.scale**2 * pixels), closed / max(1, every)
@@ -105,11 +112,11 @@ def _draws(seed: int, count: int) -> tuple[Array, ...]:
     return tuple(table.astype(np.float32) for table in tables)
 
 
-def _planes(levels: Levels, deviation: float) -> Array:
+def _planes(levels: Levels, deviations: Array) -> Array:
     """Return (channels, rows + 2, columns + 2), in deviations and with a rim."""
     rows, columns, channels = levels.shape
     planes = np.zeros((channels, rows + 2, columns + 2), np.float32)
-    np.multiply(np.moveaxis(levels, 2, 0), np.float32(1 / deviation), out=planes[:, 1:-1, 1:-1])
+    np.multiply(np.moveaxis(levels, 2, 0), 1 / deviations, out=planes[:, 1:-1, 1:-1])
     return planes
 
 

@@ -1,7 +1,5 @@
 """Keep the last row and column of each tile, and rebuild the other pixels from those."""
 
-import math
-
 import numpy as np
 
 from mshi_desktop.algorithms.fields.strips import strips
@@ -35,16 +33,17 @@ def rebuilt(pixels: Array, valid: Mask, k: int, tick: Tick = no_tick) -> tuple[M
     return kept, out
 
 
-def psnr(original: Array, other: Array, valid: Mask, peak: float) -> float:
-    """Return the peak signal-to-noise ratio over the valid pixels, in dB; infinite if equal."""
+def mean_square_error(original: Array, other: Array, valid: Mask, tick: Tick = no_tick) -> float:
+    """Return it over the valid pixels and the channels of two (rows, columns, channels) images."""
 
     def squares(rows: slice) -> float:
-        errors = np.subtract(original[rows][valid[rows]], other[rows][valid[rows]], dtype=float)
-        return float(np.square(errors).sum())
+        usable = valid[rows]
+        where = slice(None) if usable.all() else usable
+        errors = np.subtract(original[rows][where], other[rows][where], dtype=float)
+        return float(np.square(errors, out=errors).sum())
 
-    count = int(np.count_nonzero(valid)) * (original.size // valid.size)
-    error = sum(spread(squares, strips(original))) / count
-    return 10 * math.log10(peak**2 / error) if error else math.inf
+    count = int(np.count_nonzero(valid)) * original.shape[2]
+    return sum(spread(squares, strips(original), tick)) / count
 
 
 def _anchors(length: int, k: int) -> tuple[Array, Array, Array]:

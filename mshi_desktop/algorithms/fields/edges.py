@@ -23,18 +23,30 @@ WIDEST = 65534  # Gaps are counted up to this.
 
 
 def over_edges(
-    work: Callable[[slice, Array], Answer], levels: Levels, valid: Mask, tick: Tick = no_tick
+    work: Callable[[slice, Array], Answer],
+    levels: Levels,
+    valid: Mask,
+    tick: Tick = no_tick,
+    weights: Array | None = None,
 ) -> list[Answer]:
-    """Return `work(rows, gaps)` for each strip. A gap is the distance between an edge's values,
-    or `NO_EDGE` where an end is not valid."""
+    """Return `work(rows, gaps)` for each strip.
+
+    A gap is the distance between an edge's values, each channel's times its weight, or `NO_EDGE`
+    where an end is not valid.
+    """
+    factors = np.ones(levels.shape[2]) if weights is None else weights
     return spread(
-        lambda rows: work(rows, _gaps(levels, valid, rows.start, rows.stop)), strips(levels), tick
+        lambda rows: work(rows, _gaps(levels, valid, factors, rows.start, rows.stop)),
+        strips(levels),
+        tick,
     )
 
 
-def closed_edges(levels: Levels, valid: Mask, margin: float, tick: Tick = no_tick) -> Array:
+def closed_edges(
+    levels: Levels, valid: Mask, margin: float, tick: Tick = no_tick, weights: Array | None = None
+) -> Array:
     """Return bool (2, rows, columns): the edges whose values differ by the margin or more."""
-    parts = over_edges(lambda _rows, gaps: gaps >= margin, levels, valid, tick)
+    parts = over_edges(lambda _rows, gaps: gaps >= margin, levels, valid, tick, weights)
     return np.concatenate(parts, axis=1)
 
 
@@ -50,6 +62,15 @@ def critical_margin(levels: Levels, valid: Mask, tick: Tick = no_tick) -> int:
         return np.bincount(whole_gaps(gaps).ravel(), minlength=WIDEST + 2)
 
     return half_open(sum(over_edges(count, levels, valid, tick)))
+
+
+def evening_weights(levels: Levels, valid: Mask) -> Array:
+    """Return the factors that give every channel the same ε_c, and keep their root mean square."""
+    margins = [
+        critical_margin(np.ascontiguousarray(levels[..., [channel]]), valid)
+        for channel in range(levels.shape[2])
+    ]
+    return np.sqrt(np.mean(np.square(margins))) / margins
 
 
 def half_open(counts: Array) -> int:
@@ -82,7 +103,7 @@ def clusters(closed: Array, valid: Mask) -> Labels:
 
 
 @kernel
-def _gaps(levels: Levels, valid: Mask, top: int, bottom: int) -> Array:
+def _gaps(levels: Levels, valid: Mask, weights: Array, top: int, bottom: int) -> Array:
     rows, columns, channels = levels.shape
     gaps = np.empty((2, bottom - top, columns))
     for down in range(2):
@@ -95,7 +116,9 @@ def _gaps(levels: Levels, valid: Mask, top: int, bottom: int) -> Array:
                     squared = 0.0
                     for channel in range(channels):
                         own = float(levels[row, column, channel])
-                        squared += (own - levels[to_row, to_column, channel]) ** 2
+                        squared += (
+                            (own - levels[to_row, to_column, channel]) * weights[channel]
+                        ) ** 2
                     gap = np.sqrt(squared)
                 gaps[down, row - top, column] = gap
     return gaps

@@ -1,46 +1,117 @@
-"""Region proposals: what the closed edges of a smoothed image enclose."""
+"""Region proposals: what the edges of a smoothed image enclose."""
 
 import numpy as np
 from scipy import ndimage
 
-from mshi_desktop.algorithms.fields.edges import closed_edges
-from mshi_desktop.algorithms.fields.strips import valid_box
+from mshi_desktop.algorithms.fields.strips import strips, valid_box
+from mshi_desktop.algorithms.jit import inline, kernel
 from mshi_desktop.algorithms.masks import separate_parts
-from mshi_desktop.arrays import Labels, Levels, Mask
+from mshi_desktop.algorithms.parallel import spread
+from mshi_desktop.algorithms.ticks import part_of
+from mshi_desktop.arrays import Array, Labels, Levels, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
-# A part that the border cuts is background if it has this share of the largest such part's area.
-BACKGROUND_SHARE = 0.25
+# A part that the border cuts is ground if it has this share of the largest such part's area.
+GROUND_SHARE = 0.25
+REACH = 3  # How far a pixel of a rim looks for the two sides.
+NOTHING, GROUND, INSIDE, RIM = range(4)
 
 
 def proposed(
-    smoothed: Levels, valid: Mask, margin: float, least_area: int, tick: Tick = no_tick
+    smoothed: Levels, valid: Mask, margins: Array, least_area: int, tick: Tick = no_tick
 ) -> Labels:
     """Number the proposals from 1, and leave 0 elsewhere.
 
-    The image is subtracted from itself a pixel further on, and differences up to the margin are
-    zeroed. What is left is closed with a 3×3 square, and filled.
+    Rims are where the image changes by more than 1 within two pixels, each channel counted in
+    its own margin. They are closed with a 3×3 square, and whatever they part from the ground is a
+    proposal, holes and all.
     """
     box, labels = valid_box(valid), np.zeros(valid.shape, np.int32)
-    closed = closed_edges(
-        smoothed, valid, np.nextafter(margin, np.inf), lambda done: tick(done / 5)
-    )
-    (across, down), valid = closed[:, box[0], box[1]], valid[box]
-    rims = across | down
-    rims[:, 1:] |= across[:, :-1]
-    rims[1:] |= down[:-1]
-    rims = ndimage.minimum_filter(ndimage.maximum_filter(rims, 3), 3)
-    tick(0.4)
-    parts = separate_parts(valid & ~rims)
+    levels, valid = np.ascontiguousarray(smoothed[box]), np.ascontiguousarray(valid[box])
+
+    def rims_of(rows: slice) -> Mask:
+        top, bottom = max(0, rows.start - 2), min(len(valid), rows.stop + 2)
+        rims = _rims(levels, valid, margins, top, bottom)
+        closed = ndimage.minimum_filter(ndimage.maximum_filter(rims, 3), 3)
+        return closed[rows.start - top : rows.stop - top]
+
+    calm = valid & ~np.concatenate(spread(rims_of, strips(levels), part_of(tick, 0, 0.4)))
+    parts = separate_parts(calm)
+    tick(0.5)
     areas = np.bincount(parts.ravel())
-    outer = np.unique(parts[valid & ~ndimage.binary_erosion(valid)])
-    outer = outer[outer > 0]
-    background = np.zeros(len(areas), bool)
-    background[outer] = areas[outer] >= BACKGROUND_SHARE * areas[outer].max(initial=0)
-    tick(0.7)
-    # A rim lies on both sides of its edge, and the outer side is background.
-    found = separate_parts(valid & ~ndimage.binary_dilation(background[parts]))
+    outer = np.setdiff1d(parts[_border(valid)], [0])
+    kinds = np.full(len(areas), INSIDE, np.uint8)
+    kinds[outer[areas[outer] >= GROUND_SHARE * areas[outer].max(initial=0)]] = GROUND
+    kinds[0] = RIM
+    sides = kinds[parts] * valid
+    pieces = spread(
+        lambda rows: _enclosed(levels, sides, margins, rows.start, rows.stop),
+        strips(levels),
+        part_of(tick, 0.6, 0.9),
+    )
+    found = separate_parts(np.concatenate(pieces))
     kept = np.bincount(found.ravel()) >= least_area
     kept[0] = False
     labels[box] = (kept.cumsum(dtype=np.int32) * kept)[found]
     return labels
+
+
+def _border(valid: Mask) -> Mask:
+    wide = np.pad(valid, 1)
+    return valid & ~(wide[:-2, 1:-1] & wide[2:, 1:-1] & wide[1:-1, :-2] & wide[1:-1, 2:])
+
+
+@inline
+def _squared(one: Array, other: Array, margins: Array) -> float:
+    total = 0.0
+    for channel in range(len(one)):
+        total += ((np.float64(one[channel]) - other[channel]) / margins[channel]) ** 2
+    return total
+
+
+@kernel
+def _rims(levels: Levels, valid: Mask, margins: Array, top: int, bottom: int) -> Mask:
+    rows, columns = valid.shape
+    rims = np.zeros((bottom - top, columns), np.bool_)
+    for row in range(top, bottom):
+        for column in range(columns):
+            up, down = max(row - 1, 0), min(row + 1, rows - 1)
+            left, right = max(column - 1, 0), min(column + 1, columns - 1)
+            for y, x, to_y, to_x in (
+                (row, left, row, right),
+                (up, column, down, column),
+                (row, column, row, right),  # A line that is one pixel wide has equal sides.
+                (row, column, down, column),
+            ):
+                if valid[y, x] and valid[to_y, to_x]:
+                    rims[row - top, column] |= (
+                        _squared(levels[y, x], levels[to_y, to_x], margins) > 1
+                    )
+    return rims
+
+
+@kernel
+def _enclosed(levels: Levels, sides: Array, margins: Array, top: int, bottom: int) -> Mask:
+    """A rim straddles its edge, so each of its pixels goes to the side that it is more like."""
+    rows, columns, channels = levels.shape
+    out = np.zeros((bottom - top, columns), np.bool_)
+    means, counts = np.empty((4, channels)), np.empty(4)
+    for row in range(top, bottom):
+        for column in range(columns):
+            out[row - top, column] = sides[row, column] >= INSIDE
+            if sides[row, column] != RIM:
+                continue
+            means[:], counts[:] = 0, 0
+            for y in range(max(0, row - REACH), min(rows, row + REACH + 1)):
+                for x in range(max(0, column - REACH), min(columns, column + REACH + 1)):
+                    counts[sides[y, x]] += 1
+                    for channel in range(channels):
+                        means[sides[y, x], channel] += levels[y, x, channel]
+            if counts[GROUND]:
+                for side in (GROUND, INSIDE):
+                    for channel in range(channels):
+                        means[side, channel] /= max(1, counts[side])
+                own = levels[row, column]
+                bar = max(1.0, _squared(own, means[INSIDE], margins)) if counts[INSIDE] else 1.0
+                out[row - top, column] = _squared(own, means[GROUND], margins) > bar
+    return out

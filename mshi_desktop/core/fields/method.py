@@ -1,6 +1,7 @@
-"""The base of the methods that take the image for a random field."""
+"""The base of the methods that take the image for a random field, and what they know of it."""
 
 import math
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,7 +13,7 @@ from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import Method
 
 LEVELS_A_RADIUS = 32  # Of each channel's natural radius, so noise spans a dozen levels or fewer.
-EXACT_VALUES = 1 << 21  # A larger image's ε_c is counted on this many, in pairs of rows.
+EXACT_VALUES = 1 << 21  # A larger image's grain is counted on this many, in pairs of rows.
 
 
 class FieldMethod(Method):
@@ -24,14 +25,29 @@ class FieldMethod(Method):
         return _step(space)
 
 
-_MARGINS: WeakKeyDictionary[Space, float] = WeakKeyDictionary()
+@dataclass(frozen=True, eq=False)
+class Grain:
+    """How much an image's neighbouring pixels differ."""
+
+    critical: float
+    """ε_c, the least margin that opens half the edges, in the unit of radii."""
+    weights: Array
+    """For each channel, the factor that makes it as grainy as the others. They are about 1."""
 
 
-def critical_margin(space: Space) -> float:
-    """Return ε_c, the least margin that opens half the edges, in the unit of radii."""
-    if space not in _MARGINS:
-        _MARGINS[space] = _counted_margin(space)
-    return _MARGINS[space]
+_GRAINS: WeakKeyDictionary[Space, Grain] = WeakKeyDictionary()
+
+
+def grain_of(space: Space) -> Grain:
+    if space not in _GRAINS:
+        _GRAINS[space] = _counted(space)
+    return _GRAINS[space]
+
+
+def in_levels(working: Working, margin: float | None) -> float:
+    """Return a resolved margin in levels. Below one, or far above them all, nothing changes."""
+    assert margin
+    return min(max(1.0, working.in_levels(margin)), 1e7)
 
 
 def level_bounds(working: Working) -> Array:
@@ -40,16 +56,17 @@ def level_bounds(working: Working) -> Array:
     return np.array([occupied.argmax(1), working.grid.size - 1 - occupied[:, ::-1].argmax(1)])
 
 
-def _counted_margin(space: Space) -> float:
+def _counted(space: Space) -> Grain:
     grid, box = space.grid(_step(space)), fields.valid_box(space.image.valid)
-    pixels, valid = space.pixels[box], space.image.valid[box]
+    pixels, valid = space.pixels[box], np.ascontiguousarray(space.image.valid[box])
     if pixels.size > EXACT_VALUES and len(pixels) > 2:
         tops = np.arange(0, len(pixels) - 1, math.ceil(3 * pixels.size / EXACT_VALUES))
         rows = (tops[:, np.newaxis] + [0, 1, 1]).ravel()
         pixels, valid = pixels[rows], valid[rows]
         valid[2::3] = False  # Keeps the pairs apart.
     levels = grid.levels(np.where(valid[..., np.newaxis], pixels, 0))
-    return float(f"{fields.critical_margin(levels, np.ascontiguousarray(valid)) * grid.step:.9g}")
+    critical = fields.critical_margin(levels, valid) * grid.step
+    return Grain(float(f"{critical:.9g}"), fields.evening_weights(levels, valid))
 
 
 def _step(space: Space) -> float:
