@@ -13,7 +13,7 @@ from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import KeyClaim
 
 CHECKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
-LEAST_NAME_WIDTH, MOST_ROWS = 160, 7
+NAME_WIDTHS, MOST_ROWS = (160, 300), 7
 
 
 class ScoreTable(QTableWidget):
@@ -90,7 +90,8 @@ class ScoreTable(QTableWidget):
         if self.columnCount():
             numbers = sum(map(self.columnWidth, range(1, self.columnCount())))
             self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(0, max(LEAST_NAME_WIDTH, self.viewport().width() - numbers))
+            least, most = NAME_WIDTHS
+            self.setColumnWidth(0, min(max(least, self.viewport().width() - numbers), most))
 
     def _dot(self, colour: str) -> QPixmap:
         dot = QPixmap(24, 24)
