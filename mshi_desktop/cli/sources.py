@@ -8,7 +8,7 @@ from mshi_desktop.core.image import Image
 from mshi_desktop.core.reading import Reading
 from mshi_desktop.files.reading import read
 
-LISTS = {"read_channels": "N,N", "crop": "L,T,R,B", "pixel_size": "X[,Y]"}
+LISTS = {"read_channels": "N,N", "crop": "L,T,R,B", "channel_names": "A,B", "pixel_size": "X[,Y]"}
 
 
 def add_source_flags(parser: argparse.ArgumentParser) -> None:

@@ -73,6 +73,8 @@ class Image:
     """The value that the user declared to be none."""
     stored_valid: Mask | None = None
     """What `valid` is without that declaration."""
+    renamed: bool = False
+    """Whether the channels' names are the user's."""
 
     @classmethod
     def from_array(
@@ -145,14 +147,31 @@ class Image:
     def reading(self) -> Reading:
         """What reads these pixels from the file again."""
         parts = {name: getattr(self, name) for name in ("plane", "read_channels", "crop", "nodata")}
-        return Reading(projection=self.projected, **parts)
+        names = self.channel_names if self.renamed else None
+        return Reading(projection=self.projected, channel_names=names, **parts)
 
     def declared(self, reading: Reading) -> Self:
-        """Return the image with the nodata and the pixel size that a reading gives, if any."""
+        """Return the image with whatever nodata, names and pixel size a reading gives."""
         image = self if reading.nodata is None else self.with_nodata(reading.nodata)
+        image = image.with_names(reading.channel_names or image.channel_names)
         if not (size := reading.pixel_size):
             return image
         return replace(image, pixel_size=PixelSize(size[0], size[1], reading.pixel_unit))
+
+    def declared_like(self, other: "Image") -> Self:
+        """Return the image with what the user declared about another plane of its file."""
+        alike = len(self.channel_names) == len(other.channel_names)
+        image = self.with_nodata(other.nodata)
+        if not (alike and (self.renamed or other.renamed)):
+            return image
+        return image.with_names(other.channel_names, other.renamed)
+
+    def with_names(self, names: tuple[str, ...], renamed: bool = True) -> Self:
+        if len(names) != (count := len(self.channel_names)):
+            raise MshiError(f"{self.name} needs a name for each of its channels: {count} in all.")
+        if names == self.channel_names:
+            return self
+        return replace(self, channel_names=names, renamed=renamed)
 
     def with_nodata(self, value: float | None) -> Self:
         """Return the image with another value declared to be none, or with no such value."""

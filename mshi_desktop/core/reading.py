@@ -33,6 +33,9 @@ class Reading(Settings):
     nodata: float | None = setting(
         None, Look("Nodata", "A value that stands for no measurement, beside the file's own.")
     )
+    channel_names: tuple[str, ...] | None = setting(
+        None, Look("Channel names", "A name for each channel, in place of the file's.")
+    )
     pixel_size: tuple[float, ...] | None = setting(
         None,
         Look("Pixel size", "A pixel's width, or width and height, in place of the file's."),
@@ -51,6 +54,14 @@ class Reading(Settings):
         if numbers is not None and (min(numbers, default=0) < 1 or len({*numbers}) < len(numbers)):
             raise ValueError("must be one or more different numbers from 1")
         return numbers
+
+    @field_validator("channel_names")
+    @classmethod
+    def _unlike(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        names = names and tuple(" ".join(name.split()) for name in names)
+        if names is not None and len({name.casefold() for name in names if name}) < len(names):
+            raise ValueError("must all differ, and none be empty")
+        return names or None
 
     @field_validator("crop")
     @classmethod

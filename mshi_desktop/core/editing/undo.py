@@ -4,14 +4,23 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mshi_desktop.core.editing.work import Work
+from mshi_desktop.core.image import Image
+from mshi_desktop.core.objects.project import Project, same_work
 
 MOST_STEPS = 1000
+MOST_BYTES = 128 << 20
+"""Of what only earlier states hold. The latest edit can be undone whatever it takes."""
+OBJECT_BYTES = 600  # An object, its patch and their attributes, without the mask's pixels.
 
 
 class _Entry(NamedTuple):
     work: Work
     title: str
     """Of the edit that led here."""
+    image: Image | None = None
+    """The plane that the edit changed, if any, to be shown when it is undone or redone."""
+    size: int = 0
+    """The bytes that this state holds and the next does not."""
 
 
 class Undo:
@@ -41,22 +50,71 @@ class Undo:
             self._entries[self._now] = self._entries[self._now]._replace(work=work)
             return
         continued = run is not None and run == self._run
-        self._entries[self._now + (not continued) :] = [_Entry(work, title)]
-        del self._entries[: -MOST_STEPS - 1]
+        changed = work.plane != self.work.plane or (continued and self._entries[self._now].image)
+        entry = _Entry(work, title, work.plane.image if changed else None)
+        self._entries[self._now + (not continued) :] = [entry]
+        self._trim()
         self._now, self._run = len(self._entries) - 1, run
+
+    def turn(self, image: Image) -> None:
+        """Show another plane, which is no step."""
+        if (project := self.work.project.showing(image)) is not self.work.project:
+            self._entries[self._now] = self._entries[self._now]._replace(work=Work(project))
+            self._run = None
+            self._weigh(self._now - 1)
 
     def amend(self, change: Callable[[Work], Work]) -> None:
         """Change every state, and drop the steps that then do nothing."""
         entries, now = self._entries, self._now
         self._entries, self._run = [], None
-        for index, (work, title) in enumerate(entries):
-            work = change(work)
-            if not self._entries or work.project != self._entries[-1].work.project:
-                self._entries.append(_Entry(work, title))
+        for index, entry in enumerate(entries):
+            work = change(entry.work)
+            last = self._entries[-1].work.project if self._entries else None
+            if last is None or not same_work(work.project, last):
+                self._entries.append(entry._replace(work=work))
+            elif index == now:  # It may show another plane than its twin.
+                self._entries[-1] = self._entries[-1]._replace(work=work)
             if index == now:
                 self._now = len(self._entries) - 1
 
     def step(self, direction: int) -> None:
         """Undo (−1) or redo (1), if there is anything to."""
-        self._now = min(max(self._now + direction, 0), len(self._entries) - 1)
+        shown, before = self.work.plane.image, self._now
+        self._now = min(max(before + direction, 0), len(self._entries) - 1)
         self._run = None
+        if self._now != before:
+            self.turn(self._entries[max(before, self._now)].image or shown)
+
+    def _weigh(self, index: int) -> None:
+        if index >= 0:
+            entry, later = self._entries[index : index + 2]
+            size = _bytes_beyond(entry.work.project, later.work.project)
+            self._entries[index] = entry._replace(size=size)
+
+    def _trim(self) -> None:
+        self._weigh(len(self._entries) - 2)
+        del self._entries[: -MOST_STEPS - 1]
+        excess = sum(entry.size for entry in self._entries) - MOST_BYTES
+        while excess > 0 and len(self._entries) > 2:
+            excess -= self._entries.pop(0).size
+
+
+def _bytes_beyond(earlier: Project, later: Project) -> int:
+    """Return about how much memory one project takes that another does not share."""
+    size = 0
+    for plane in earlier.planes:
+        image, twin = plane.image, later.held(plane.image.place)
+        if twin is None or twin.image.pixels is not image.pixels:
+            size += image.pixels.nbytes
+        if twin is None or twin.image.valid is not image.valid:
+            size += image.valid.nbytes
+        if twin is None or twin.selection is not plane.selection:
+            size += plane.selection.mask.nbytes
+        if twin is None or twin.objects is not plane.objects:
+            shared = {each.number: each for each in twin.objects} if twin else {}
+            size += 8 * len(plane.objects)
+            for each in plane.objects:
+                if (other := shared.get(each.number)) is not each:
+                    kept = other is not None and other.patch is each.patch
+                    size += OBJECT_BYTES + (0 if kept else each.patch.mask.nbytes)
+    return size

@@ -53,6 +53,10 @@ class Plane:
     """What is being selected, and is not yet an object."""
     next_number: int = 1
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self.objects or self.selection)
+
     def object_at(self, row: int, column: int) -> Object | None:
         return next((each for each in self.objects if each.patch.holds(row, column)), None)
 
@@ -61,6 +65,7 @@ class Plane:
 class Project:
     recipe: Recipe
     planes: tuple[Plane, ...]
+    """The shown one, and every other that has work."""
     shown: int = 0
     categories: tuple[Category, ...] = ()
     scale: PixelSize | None = None
@@ -74,10 +79,36 @@ class Project:
     def pixel_size(self) -> PixelSize | None:
         return self.scale or self.plane.image.pixel_size
 
+    def held(self, place: tuple[int, bool]) -> Plane | None:
+        """Return the plane at an `Image.place`, if the project has it."""
+        return next((each for each in self.planes if each.image.place == place), None)
+
+    def showing(self, image: Image) -> "Project":
+        """Turn to another plane of the file, and keep the work of every one."""
+        if image.place == self.plane.image.place:
+            return self
+        shown = self.held(image.place) or Plane(image.declared_like(self.plane.image))
+        others = (each for each in self.planes if each.has_work and each is not shown)
+        planes = sorted([shown, *others], key=lambda each: each.image.place)
+        return replace(self, planes=tuple(planes), shown=planes.index(shown))
+
     def with_plane(self, **parts: Any) -> "Project":
         planes = list(self.planes)
         planes[self.shown] = replace(self.plane, **parts)
         return replace(self, planes=tuple(planes))
+
+
+def handiwork(project: Project) -> tuple[object, ...]:
+    """Return what the user made by hand, whichever plane is shown."""
+    image, recipe = project.plane.image, project.recipe
+    planes = [(p.image.place, p.objects, p.selection) for p in project.planes if p.has_work]
+    declared = image.nodata, image.renamed and image.channel_names, project.scale
+    return planes, declared, project.categories, recipe.rules, recipe.preparation.area
+
+
+def same_work(first: Project, second: Project) -> bool:
+    """Tell whether two projects differ at most in the plane that is shown."""
+    return first.recipe == second.recipe and handiwork(first) == handiwork(second)
 
 
 @lru_cache(maxsize=1)

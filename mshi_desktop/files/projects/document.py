@@ -1,13 +1,27 @@
 """The JSON document of a project file. A change here needs a new version and a migration."""
 
+import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+)
 
 FORMAT = "mshi-desktop project"
-VERSION = 1
+VERSION = 2
 NAME = "project.json"
 
+Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
+FileName = Annotated[str, AfterValidator(lambda name: re.split(r"[/\\]", name)[-1])]
+"""Without a folder, since exports are named after it and a source is looked for by it."""
+PlacingTag = Literal[33550, 33922, 34264, 34735, 34736, 34737]
+TagValue = str | tuple[int, ...] | tuple[float, ...] | int | float
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 Box = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
 """Top, left, rows and columns. The masks follow each other in `masks.npy`, as packed bits."""
@@ -33,11 +47,11 @@ class SizeEntry(Entry):
 class PlaceEntry(Entry):
     transform: tuple[float, float, float, float, float, float] | None
     epsg: int | None
-    tags: tuple[tuple[int, int, int, str | tuple[int, ...] | tuple[float, ...] | int | float], ...]
+    tags: tuple[tuple[PlacingTag, int, int, TagValue], ...]
 
 
 class ImageEntry(Entry):
-    name: str
+    name: FileName
     kind: Literal["grey", "colour", "channels"]
     channel_names: tuple[str, ...]
     pixel_size: SizeEntry | None
@@ -45,6 +59,16 @@ class ImageEntry(Entry):
     planes: PositiveInt
     inverted: bool
     georeference: PlaceEntry | None
+    # Format 1 ends here, and means these defaults.
+    channel_colours: tuple[Colour, ...] = ()
+    renamed: bool = False
+    axes: tuple[tuple[str, PositiveInt], ...] = ()
+    projected: bool = False
+    crop: tuple[int, ...] | None = None
+    read_channels: tuple[int, ...] | None = None
+    joined: tuple[FileName, ...] = ()
+    nodata: float | None = None
+    """Declared by the user. `valid.npy` is the mask without it."""
 
 
 class ObjectEntry(Entry):
@@ -67,7 +91,7 @@ class PlaneEntry(Entry):
 class CategoryEntry(Entry):
     number: Number
     name: Annotated[str, Field(min_length=1)]
-    colour: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
+    colour: Colour
 
 
 class SavedView(Entry):
@@ -81,6 +105,8 @@ class SavedView(Entry):
     changes: bool = False
     step: NonNegativeInt | None = None
     merges: NonNegativeInt | None = None
+    colours: tuple[Colour, ...] | None = None
+    hidden: tuple[NonNegativeInt, ...] | None = None
 
 
 class Document(Entry):

@@ -1,4 +1,7 @@
-"""Read a project file, trusting nothing in it."""
+"""Read a project file, trusting nothing in it.
+
+Format 2 only added fields, so their defaults in `document.py` are the migration from format 1.
+"""
 
 import math
 import zipfile
@@ -11,6 +14,7 @@ from pydantic import ValidationError
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import Georeference, Image, PixelSize
+from mshi_desktop.core.memory import amount, free_bytes
 from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.core.objects.project import NEVER, Category, Object, Plane, Project, object_map
 from mshi_desktop.errors import MshiError
@@ -28,7 +32,8 @@ from mshi_desktop.files.reading.refusals import MOST_SAMPLES
 from mshi_desktop.files.recipes import recipe_from_data
 
 MOST_DOCUMENT_BYTES = 256 << 20
-MOST_BYTES = 8 * MOST_SAMPLES + (1 << 30)  # The largest image, and room for its masks.
+# The bytes of memory for each that a member holds: a bit of a mask becomes a byte, and is copied.
+GROWTH = {NAME: 16, "masks.npy": 8, "valid.npy": 32}
 # What the zip, npy and JSON readers raise on damage.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 
@@ -42,16 +47,19 @@ def load_project(path: Path) -> tuple[Project, SavedView]:
     version = VERSION
     try:
         with file, zipfile.ZipFile(file) as archive:
-            _require(
-                sum(member.file_size for member in archive.infolist()) <= MOST_BYTES,
-                "it is too large",
-            )
             _require(archive.getinfo(NAME).file_size <= MOST_DOCUMENT_BYTES, "it is too large")
-            text = archive.read(NAME)
+            _check_room(archive)
+            with archive.open(NAME) as member:  # Without a size, zipfile unpacks past the header's.
+                text = member.read(archive.getinfo(NAME).file_size)
             version = Header.model_validate_json(text).version
             if version <= VERSION:
                 document = Document.model_validate_json(text)
                 return _project(document, archive), document.view
+    except MemoryError:
+        raise MshiError(
+            f"{path.name} unpacks to more than the {amount(free_bytes())} of memory that is free; "
+            "close other programs, or open it on a larger computer."
+        ) from None
     except (*DAMAGE, MshiError) as error:
         raise MshiError(
             f"{path.name} is damaged or is no project ({_cause(error)}); try an earlier copy."
@@ -59,6 +67,16 @@ def load_project(path: Path) -> tuple[Project, SavedView]:
     raise MshiError(
         f"{path.name} was saved by a newer MSHi Desktop (format {version}); update to open it."
     )
+
+
+def _check_room(archive: zipfile.ZipFile) -> None:
+    members = archive.infolist()
+    # zipfile unpacks the other kinds without any bound.
+    plain = all(m.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members)
+    _require(plain, "it is packed in an unknown way")
+    needed = sum(m.file_size * GROWTH.get(m.filename.rpartition("/")[2], 1) for m in members)
+    if needed > free_bytes():
+        raise MemoryError
 
 
 def _cause(error: Exception) -> str:
@@ -86,6 +104,7 @@ def _project(document: Document, archive: zipfile.ZipFile) -> Project:
     planes = tuple(
         _plane(entry, archive, f"planes/{i}/") for i, entry in enumerate(document.planes)
     )
+    _require(len({each.image.place for each in planes}) == len(planes), "two planes are alike")
     scale = PixelSize(**dict(document.scale)) if document.scale else None
     return Project(recipe, planes, document.shown, categories, scale)
 
@@ -117,7 +136,13 @@ def _image(entry: ImageEntry, pixels: Array, valid: Array) -> Image:
     facts = dict(entry)
     facts["pixel_size"] = entry.pixel_size and PixelSize(**dict(entry.pixel_size))
     facts["georeference"] = entry.georeference and Georeference(**dict(entry.georeference))
-    return Image.from_array(pixels, valid, **facts)
+    facts["joined"] = tuple(map(Path, entry.joined))
+    nodata = facts.pop("nodata")
+    image = Image.from_array(pixels, valid, **facts).with_nodata(nodata)
+    counted = math.prod(length for _, length in image.stack)
+    _require(image.reading.plane < image.planes == counted, "its planes are miscounted")
+    _require(len(entry.channel_colours) in (0, len(entry.channel_names)), "a colour is missing")
+    return image
 
 
 def _array(archive: zipfile.ZipFile, name: str) -> Array:
@@ -127,6 +152,7 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array:
         shape, _, dtype = np.lib.format.read_array_header_1_0(member)
         expected = member.tell() + math.prod(shape) * dtype.itemsize
         _require(expected == archive.getinfo(name).file_size, "an array is cut short")
+        _require(math.prod(shape) <= MOST_SAMPLES, "an array is too large")
         member.seek(0)
         return np.lib.format.read_array(member, allow_pickle=False)
 

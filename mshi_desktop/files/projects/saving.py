@@ -9,7 +9,7 @@ import numpy as np
 
 from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.core.objects.project import Plane, Project
-from mshi_desktop.files.projects.document import NAME, Document, SavedView
+from mshi_desktop.files.projects.document import NAME, Document, ImageEntry, SavedView
 from mshi_desktop.files.recipes import recipe_to_data
 from mshi_desktop.files.writing import replacing
 
@@ -41,7 +41,7 @@ def save_project(
             patches = [*(each.patch for each in plane.objects), plane.selection]
             arrays = {
                 "pixels": plane.image.pixels,
-                "valid": np.packbits(plane.image.valid),
+                "valid": np.packbits(plane.image.with_nodata(None).valid),
                 "masks": np.concatenate([np.packbits(patch.mask) for patch in patches]),
             }
             for name, array in arrays.items():
@@ -51,12 +51,12 @@ def save_project(
 
 def _plane_entry(plane: Plane) -> dict[str, Any]:
     image = plane.image
-    plain = ("name", "kind", "channel_names", "plane", "planes", "inverted")
     return {
-        "image": {name: getattr(image, name) for name in plain}
+        "image": {name: getattr(image, name) for name in ImageEntry.model_fields}
         | {
             "pixel_size": image.pixel_size and asdict(image.pixel_size),
             "georeference": image.georeference and asdict(image.georeference),
+            "joined": [path.name for path in image.joined],
         },
         "objects": [
             {name: getattr(each, name) for name in ("number", "category", "name", "note", "found")}

@@ -16,9 +16,19 @@ from mshi_desktop.files.reading.joining import join
 from mshi_desktop.files.reading.pairing import joint_name, marks_of, pair_files
 from mshi_desktop.files.reading.parts import Part
 from mshi_desktop.files.reading.planes import naming, project, read_plane, slices_with
+from mshi_desktop.files.reading.refusals import EmptyPlaneError
 from mshi_desktop.hooks import Tick, no_tick
 
-__all__ = ["ENDINGS", "Overview", "marks_of", "pair_files", "read", "read_image", "read_overview"]
+__all__ = [
+    "ENDINGS",
+    "Overview",
+    "marks_of",
+    "pair_files",
+    "read",
+    "read_first",
+    "read_image",
+    "read_overview",
+]
 
 PathLike = str | os.PathLike[str]
 
@@ -44,8 +54,8 @@ def read_image(path: PathLike | Sequence[PathLike], plane: int = 0, **reading: A
         plane: which page, slice or frame, from 0. No other is decoded, except the earlier frames
             that an animation's frame is drawn over.
         reading: any of `projection=True`, `read_channels=[4, 8]` (from 1),
-            `crop=(left, top, right, bottom)`, `nodata=-9999`, `pixel_size=0.5` or `(x, y)`,
-            and `pixel_unit="um"`.
+            `crop=(left, top, right, bottom)`, `nodata=-9999`, `channel_names=["DAPI", "GFP"]`,
+            `pixel_size=0.5` or `(x, y)`, and `pixel_unit="um"`.
 
     Raises:
         MshiError: with the file's name, what is wrong and what to do.
@@ -74,6 +84,16 @@ def read(paths: Sequence[Path], reading: Reading, tick: Tick = no_tick) -> Image
             read_channels=reading.read_channels,
         )
         return image.declared(reading)
+
+
+def read_first(paths: Sequence[Path], reading: Reading, tick: Tick = no_tick) -> Image:
+    """Read the plane, or if that has no valid pixel the next one that has."""
+    while True:
+        try:
+            return read(paths, reading, tick)
+        except EmptyPlaneError:
+            tick(0)
+            reading = reading.changed(plane=reading.plane + 1)
 
 
 def read_overview(paths: Sequence[Path], plane: int = 0, tick: Tick = no_tick) -> Overview:

@@ -10,6 +10,7 @@ from mshi_desktop.core.image import Georeference, Image, Kind, PixelSize, plain_
 from mshi_desktop.core.stack import Axes
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.reading.parts import Part, shifted
+from mshi_desktop.files.reading.refusals import EmptyPlaneError
 
 FEW_CHANNELS = 16
 """An unnamed last axis of up to this length is likelier channels than columns."""
@@ -71,7 +72,9 @@ class Decoded:
             return Image.from_array(pixels, **fields)
         except MshiError as error:
             other = "rectangle" if facts.get("crop") else "plane" if self.planes > 1 else "file"
-            raise MshiError(f"{str(error).removesuffix('.')}; choose another {other}.") from None
+            later = "no valid pixel" in str(error) and facts["plane"] + 1 < self.planes
+            kind = EmptyPlaneError if later else MshiError
+            raise kind(f"{str(error).removesuffix('.')}; choose another {other}.") from None
 
     def cut(self, part: Part) -> "Decoded":
         """Return a part of a whole, upright plane."""

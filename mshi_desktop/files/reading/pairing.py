@@ -49,6 +49,11 @@ def marks_of(paths: Sequence[Path]) -> tuple[str, ...]:
     return _split(paths)[1]
 
 
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """Sort by name, with _w2 before _w10."""
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), path.name))
+
+
 def look_like_channels(paths: Sequence[Path]) -> bool:
     """Whether the names differ only in the marks that microscopes and satellites use."""
     return len(paths) > 1 and all(USUAL_MARK.fullmatch(mark) for mark in marks_of(paths))

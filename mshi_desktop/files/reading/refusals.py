@@ -26,6 +26,10 @@ class ChoosePartError(MshiError):
     """A smaller rectangle or fewer channels of the file would open."""
 
 
+class EmptyPlaneError(MshiError):
+    """This plane has no valid pixel, but a later one of the file may."""
+
+
 def cut_short() -> Refusal:
     return Refusal("is cut short", "copy or download it again")
 

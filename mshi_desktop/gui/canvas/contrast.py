@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QGridLayout, QPushButton, QWidget
 
 from mshi_desktop.drawing import words
@@ -15,9 +16,9 @@ STEPS = 1000
 class ContrastForm(QWidget):
     """Contrast changes only what is shown, never what is segmented."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, chooser: bool = True) -> None:
         super().__init__(minimumWidth=300)
-        self._view = view
+        self._view, self._chooser = view, chooser
         self.channel = make(QComboBox, accessibleName="Channel")
         self.sliders = [Slider(name, STEPS) for name in ("Black", "White")]
         self._values = [label(), label()]
@@ -34,7 +35,7 @@ class ContrastForm(QWidget):
         self.setLayout(column(self.channel, grid, row(self.stretch, self.full), margins=(8,) * 4))
         self.stretch.clicked.connect(lambda: self._use("stretched"))
         self.full.clicked.connect(lambda: self._use("extremes"))
-        self.channel.activated.connect(self._refresh)
+        self.channel.currentIndexChanged.connect(self._refresh)
         view.changed.connect(self._refresh)
 
     def _span(self) -> tuple[int, Range]:
@@ -64,9 +65,12 @@ class ContrastForm(QWidget):
             return
         names = list(scene.image.channel_names) if scene.image.kind == "channels" else []
         if names != [self.channel.itemText(index) for index in range(self.channel.count())]:
-            self.channel.clear()
-            self.channel.addItems(names)
-        self.channel.setVisible(bool(names))
+            with QSignalBlocker(self.channel):
+                index = self.channel.currentIndex()
+                self.channel.clear()
+                self.channel.addItems(names)
+                self.channel.setCurrentIndex(index if 0 <= index < len(names) else 0)
+        self.channel.setVisible(self._chooser and bool(names))
         index, (least, most) = self._span()
         whole = scene.image.pixels.dtype.kind != "f"
         for slider, text, value in zip(

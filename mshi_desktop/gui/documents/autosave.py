@@ -49,13 +49,11 @@ class Autosave(QObject):
 
     def offer_recovery(self) -> None:
         """Ask about the newest copy whose window is gone."""
-        copies = sorted(self._folder.glob(f"[!.]*{ENDING}"), key=lambda path: -path.stat().st_mtime)
-        locks = ((path, _lock_of(path)) for path in copies)
-        if not (orphan := next(((path, lock) for path, lock in locks if lock.tryLock(0)), None)):
+        if not (orphan := self._newest_orphan()):
             return
         path, lock = orphan
         note = path.with_suffix(ORIGIN)
-        origin = Path(note.read_text("utf-8") if note.exists() else "")
+        origin = Path(note.read_text("utf-8", "replace") if note.exists() else "")
         when = time.strftime("%d %B at %H:%M", time.localtime(path.stat().st_mtime))
         answers = {
             "&Recover": (Role.AcceptRole, lambda: self._recover(path, lock, origin)),
@@ -69,6 +67,17 @@ class Autosave(QObject):
             detail,
             answers,
         )
+
+    def _newest_orphan(self) -> tuple[Path, QLockFile] | None:
+        """Lock a copy before looking at it: until then its window may remove it at any moment."""
+        locks = ((path, _lock_of(path)) for path in self._folder.glob(f"[!.]*{ENDING}"))
+        orphans = [(path, lock) for path, lock in locks if lock.tryLock(0)]
+        left = (orphan for orphan in orphans if orphan[0].exists())
+        newest = max(left, key=lambda orphan: orphan[0].stat().st_mtime, default=None)
+        for orphan in orphans:
+            if orphan is not newest:
+                orphan[1].unlock()
+        return newest
 
     def discard(self) -> None:
         """Remove the copy, because the work is saved or the user has given it up."""

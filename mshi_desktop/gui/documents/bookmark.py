@@ -29,6 +29,8 @@ class Bookmark(QObject):
             centre=None if canvas.fitted else (middle.x(), middle.y()),
             zoom=canvas.zoom,
             ranges=scene.tones.ranges,
+            colours=scene.tones.colours,
+            hidden=tuple(sorted(scene.tones.hidden)),
             overlays=scene.overlays._asdict(),
             changes=scene.changes,
             step=position.step if position else None,
@@ -40,7 +42,10 @@ class Bookmark(QObject):
         tones, canvas = self._view.scene.tones, self._panel.canvas
         ranges = saved.ranges or ()
         if len(ranges) == len(tones.ranges) and all(low < high for low, high in ranges):
-            self._view.change(tones=replace(tones, ranges=ranges))
+            tones = replace(tones, ranges=ranges)
+        if saved.colours and len(saved.colours) == len(tones.colours):
+            tones = replace(tones, colours=saved.colours, hidden=frozenset(saved.hidden or ()))
+        self._view.change(tones=tones)
         self._panel.overlays.show_opacities(saved.overlays)
         self._panel.changes.setChecked(saved.changes)
         if saved.centre:

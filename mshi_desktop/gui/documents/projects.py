@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from mshi_desktop.core.image import Image
-from mshi_desktop.core.objects.project import Plane, Project
+from mshi_desktop.core.objects.project import Plane, Project, handiwork, same_work
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.settings import VALUE_UNIT
 from mshi_desktop.drawing.tones import Tones
@@ -49,6 +49,12 @@ class Projects(QObject):
         """Where recovered work came from. It is only suggested: the file may have moved on."""
         self._stored: Project | None = None
         """The project as it was opened or last saved; None if that is in no file of the user's."""
+        self.keeper: Callable[[Then | None], object] | None = None
+        """Saves unasked, in a place of its own, and then calls back. `begin` clears it."""
+        self.begun = 0
+        """Counts the projects taken up, so that a late answer can tell that it is for another."""
+        self.source: tuple[Path, ...] = ()
+        """The files to read other planes from. A project's file does not say where they are."""
         self._guessed: Recipe = recipe_for()
         self.save = action(self, "&Save Project", self._save, "Ctrl+S")
         self.save_as = action(self, "Save Project &As…", self._ask_where, "Ctrl+Shift+S")
@@ -64,9 +70,11 @@ class Projects(QObject):
         """Whether there is work to lose. Trying settings on a bare image is none."""
         if (work := self._editor.work) is None:
             return False
-        if self.path or self._stored is None:
-            return work.project != self._stored
-        return _handiwork(work.project) != _handiwork(self._stored)
+        if self._stored is None:
+            return True
+        if self.path or self.keeper:
+            return not same_work(work.project, self._stored)
+        return handiwork(work.project) != handiwork(self._stored)
 
     def begin_image(self, image: Image, tones: Tones, preset: str, recipe: Recipe) -> None:
         """Start a project on an image. Categories stay, and so do settings chosen by hand."""
@@ -93,10 +101,17 @@ class Projects(QObject):
         """Take up a project. A recovered one counts as unsaved."""
         self.path, self.recovered_path = (None, path) if recovered else (path, None)
         self._stored = None if recovered else project
+        self.begun, self.source = self.begun + 1, project.plane.image.paths
+        self.keeper = None
         self._editor.begin(project)
         self._view.open(tones)
         if view:
             self._bookmark.restore(view)
+
+    def note_stored(self, project: Project | None) -> None:
+        """Take this as the project that is safely in a file; None if the work is in none."""
+        self._stored = project
+        self.state_changed.emit()
 
     def when_safe(self, then: Then) -> None:
         """Call `then` now if no work would be lost, or else once it is saved or given up."""
@@ -106,6 +121,9 @@ class Projects(QObject):
         if not self.unsaved:
             then()
             return
+        if self.keeper:
+            self.keeper(lambda: self.when_safe(then))
+            return
         answers = {
             "&Save": (Role.AcceptRole, lambda: self._save(then)),
             "&Discard": (Role.DestructiveRole, then),
@@ -114,7 +132,9 @@ class Projects(QObject):
         ask(self._window, f"Save your work on {self.name}?", "It is lost if you do not.", answers)
 
     def _save(self, then: Then | None = None) -> None:
-        if self.path:
+        if self.keeper:
+            self.keeper(then)
+        elif self.path:
             self._write(self.path, then)
         else:
             self._ask_where(then)
@@ -122,7 +142,7 @@ class Projects(QObject):
     def _ask_where(self, then: Then | None = None) -> None:
         assert self._editor.work
         image, filters = self._editor.work.plane.image, {f"Projects (*{ENDING})": ENDING}
-        name = str(self.path or self.recovered_path or image.stem + ENDING)
+        name = str(self.path or self.recovered_path or Path(image.name).stem + ENDING)
         ask_where(
             self._window,
             self._settings,
@@ -138,7 +158,7 @@ class Projects(QObject):
 
         def start() -> None:
             assert self._editor.work
-            project, view = self._editor.work.project, self._bookmark.read()
+            project, view, begun = self._editor.work.project, self._bookmark.read(), self.begun
 
             def work(job: Job) -> None:
                 if path.suffix.lower() != ENDING:  # It could be the image itself.
@@ -146,10 +166,10 @@ class Projects(QObject):
                 job.hooks.announce(f"Saving {path.name}")
                 save_project(project, path, view)
 
-            self._writer.append(work, lambda _: done(project))
+            self._writer.append(work, lambda _: done(project, begun))
 
-        def done(project: Project) -> None:
-            if self._editor.work and self._editor.work.plane.image is project.plane.image:
+        def done(project: Project, begun: int) -> None:
+            if self.begun == begun:
                 self.path, self._stored = path, project
                 self.state_changed.emit()
             self.saved.emit(path)
@@ -157,17 +177,6 @@ class Projects(QObject):
                 self.when_safe(then)  # More may have been done while it was saving.
 
         self._editor.when_done(start)
-
-
-def _handiwork(project: Project) -> tuple[object, ...]:
-    planes = [(plane.objects, plane.selection) for plane in project.planes]
-    return (
-        planes,
-        project.categories,
-        project.scale,
-        project.recipe.rules,
-        project.recipe.preparation.area,
-    )
 
 
 def _units(image: Image) -> tuple[object, ...]:

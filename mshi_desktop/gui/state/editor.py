@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from mshi_desktop.core.editing import categories
 from mshi_desktop.core.editing.undo import Undo
 from mshi_desktop.core.editing.work import Work
+from mshi_desktop.core.image import Image
 from mshi_desktop.core.objects.project import Project
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.result import Result
@@ -86,6 +87,18 @@ class Editor(QObject):
         if all(each.number != self.category for each in project.categories):
             self.category = 0
 
+    def turn(self, image: Image) -> None:
+        """Show another plane, once every edit that was meant for this one is done."""
+
+        def turn(undo: Undo) -> None:
+            if any(isinstance(request, _Edit) for request in self._waiting):
+                self._waiting.append(turn)
+                return
+            undo.turn(image)
+            self._announce()
+
+        self._ask(turn)
+
     def apply(self, title: str, edit: Callable[[Work], Work], run: object = None) -> None:
         """Queue an edit. Those of one `run` in a row, such as typed letters, are undone as one."""
         self._ask(_Edit(title, lambda work, _job: edit(work), run))
@@ -103,7 +116,7 @@ class Editor(QObject):
         result = self._session.result
         while self._parked and result and result.regions:
             title, edit = self._parked.popleft()
-            self.apply(title, partial(lambda edit, work: edit(work, result), edit))
+            self.apply(title, partial(_on_its_plane, edit, result))
         if self._parked and not self._session.running:
             self._parked.clear()
             self._session.failed.emit("There are no regions yet; press Continue to build them.")
@@ -145,6 +158,8 @@ class Editor(QObject):
 
     def _announce(self) -> None:
         assert self.work
+        if self.work.plane.image is not self._session.image:
+            self._parked.clear()  # Those clicks were on another plane.
         if not self.pending and self.work.project.recipe != self._session.recipe:
             self._recipe = self.work.project.recipe
             self._session.use(self._recipe, at_once=True)
@@ -192,3 +207,7 @@ class Editor(QObject):
         ):
             command.setText(f"{verb} {title}".strip())
             command.setEnabled(bool(title))
+
+
+def _on_its_plane(edit: Callable[[Work, Result], Work], result: Result, work: Work) -> Work:
+    return edit(work, result) if result.image is work.plane.image else work

@@ -131,7 +131,7 @@ def huge_header():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda d, m: d.update(version=2, novelty=1), "newer MSHi Desktop"),
+        (lambda d, m: d.update(version=3, novelty=1), "newer MSHi Desktop"),
         (lambda d, m: d.update(format="other"), "no project"),
         (lambda d, m: d.update(shown=5), "shown plane"),
         (lambda d, m: d.update(categories=[]), "category"),
