@@ -31,10 +31,12 @@ class Palette:
     @property
     def entropy(self) -> float:
         """The mean of the channels' entropies. Classes may share a level in one channel."""
-        alike = self.rounded.T[:, :, np.newaxis] == self.rounded.T[:, np.newaxis]
-        shares = self.sizes / self.sizes.sum()
-        at_level = np.minimum(alike @ self.sizes / self.sizes.sum(), 1)[:, shares > 0]
-        return float(abs(np.log2(at_level) @ shares[shares > 0]).mean())
+        bits = 0.0
+        for levels in self.rounded.T:
+            at_level = np.bincount(np.unique(levels, return_inverse=True)[1], self.sizes)
+            shares = at_level[at_level > 0] / self.sizes.sum()
+            bits -= shares @ np.log2(shares)
+        return float(abs(bits) / self.rounded.shape[1])
 
     def counts(self) -> Array:
         """Return the histogram: (channels, levels)."""
