@@ -114,7 +114,9 @@ def read_paired(paths: Sequence[Path], plan: Plan) -> Image:
 
 
 def lacks_partner(path: Path, marks: Sequence[str]) -> str:
-    return f"{path.name} is not in a set with one file each for {', '.join(marks)}; check the names."
+    return (
+        f"{path.name} is not in a set with one file each for {', '.join(marks)}; check the names."
+    )
 
 
 def first_project(

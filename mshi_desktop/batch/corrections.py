@@ -65,7 +65,9 @@ def load_correction(folder: Folder, item: Item, mark: Mark) -> tuple[Project, Sa
     recipe = project.recipe.model_copy(update={"rules": rules})
     project = replace(project, recipe=recipe, scale=project.scale if mark.own_scale else plan.scale)
     image = replace(project.plane.image, path=item.paths[0])
-    return project.with_plane(image=replace(image, joined=item.paths if item.paths[1:] else ())), view
+    return project.with_plane(
+        image=replace(image, joined=item.paths if item.paths[1:] else ())
+    ), view
 
 
 def among_categories(project: Project, categories: tuple[Category, ...]) -> Project:

@@ -101,7 +101,9 @@ class DataSet:
         else:
             project = first_project(folder.plan, folder.read(item))[0]
         if project.categories != folder.plan.categories:
-            raise MshiError(f"{item.title} has a category that the folder lacks; open it to add it.")
+            raise MshiError(
+                f"{item.title} has a category that the folder lacks; open it to add it."
+            )
         looked = folder.plan.handling.find_objects or standing.state == "finished"
         check_rules(project)
         return objects_of(project) if looked or project.plane.objects else None

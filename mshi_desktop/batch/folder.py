@@ -68,7 +68,9 @@ class Folder:
             first = Record.read(self.record_path(item))
             yield self._standing(item, first)
             if self.plan.every_plane:
-                for plane in sorted({*(first.planes if first else ()), *corrected[item.name]} - {0}):
+                for plane in sorted(
+                    {*(first.planes if first else ()), *corrected[item.name]} - {0}
+                ):
                     yield self.standing(replace(item, plane=plane))
 
     def standing(self, item: Item) -> Standing:
@@ -118,7 +120,10 @@ class Folder:
         """The recipe's part of a basis: for an image as it was run, and for a corrected one."""
         data, numbers = plan_to_data(self.plan), {c.name: c.number for c in self.plan.categories}
         data |= dict.fromkeys(("exports", "categories", "pair"))
-        data["rules"], data["find_category"] = numbered_rules(self.plan), numbers.get(data["find_category"])
+        data["rules"], data["find_category"] = (
+            numbered_rules(self.plan),
+            numbers.get(data["find_category"]),
+        )
         shared = [data[key] for key in ("rules", "pixel_size", "pixel_unit", "find_objects")]
         return _digest(data), _digest(shared)
 

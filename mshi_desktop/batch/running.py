@@ -165,7 +165,9 @@ class Batch:
         if not before:
             self._first = now, report.run
         elif report.run > before + 1:
-            report.seconds_left = (now - then) / (report.run - before) * (report.total - report.done)
+            report.seconds_left = (
+                (now - then) / (report.run - before) * (report.total - report.done)
+            )
 
 
 def is_up_to_date(folder: Folder, standing: Standing) -> bool:

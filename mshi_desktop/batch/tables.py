@@ -18,15 +18,16 @@ class Headings(list[str]):
     """Those of every image. One that comes late still stands beside its kin."""
 
     def take(self, headings: Iterable[str]) -> None:
-        known, place = set(self), 0
+        known, new = set(self), []
         if known.issuperset(headings := list(headings)):
             return
         for heading in headings:
-            if heading in known:
-                place = self.index(heading) + 1
-            else:
-                self.insert(place, heading)
-                place += 1
+            if heading not in known:
+                new.append(heading)
+            elif new:
+                place = self.index(heading)
+                self[place:place], new = new, []
+        self.extend(new)
 
 
 def write_tables(folder: Folder, items: list[Item]) -> None:

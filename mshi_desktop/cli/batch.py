@@ -11,7 +11,12 @@ from mshi_desktop.batch.running import Batch, Means, Report
 from mshi_desktop.batch.starting import export_data_set, folder_for
 from mshi_desktop.batch.tables import REGIONS, SUMMARY
 from mshi_desktop.batch.wording import in_words, time_left
-from mshi_desktop.cli.flags import add_handling_flags, add_recipe_flags, plan_from
+from mshi_desktop.cli.flags import (
+    add_handling_flags,
+    add_recipe_file_flag,
+    add_recipe_flags,
+    plan_from,
+)
 from mshi_desktop.cli.progress import progress_bar
 from mshi_desktop.cli.sources import add_reading_flags
 from mshi_desktop.drawing.words import counted
@@ -23,6 +28,7 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("batch", help=summary, description=summary)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    add_recipe_file_flag(parser)
     parser.add_argument(
         "--workers", type=int, metavar="N", help="the most images at once (default one a core)"
     )
@@ -69,5 +75,7 @@ def dataset(given: argparse.Namespace) -> None:
     with progress_bar() as hooks:
         tick = hooks.stage("Writing")
         made = export_data_set(given.results, given.out, given.format, given.finished, tick)
-    print(f"{counted(made.objects, 'object')} in {made.images:,} of {counted(made.offered, 'image')}")
+    print(
+        f"{counted(made.objects, 'object')} in {made.images:,} of {counted(made.offered, 'image')}"
+    )
     print(given.out)

@@ -2,10 +2,15 @@
 
 import argparse
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+from mshi_desktop.core.reading import Reading
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.settings import AUTOMATIC, VALUE_UNIT, Option
+from mshi_desktop.files.exports import EXPORTS
+from mshi_desktop.files.recipes.plan import Handling, Plan
+from mshi_desktop.files.recipes.text import load_plan
 from mshi_desktop.methods import DEFAULT_METHOD, METHODS, recipe_for
 from mshi_desktop.methods.presets import PRESETS
 
@@ -13,8 +18,8 @@ from mshi_desktop.methods.presets import PRESETS
 def add_recipe_flags(parser: argparse.ArgumentParser, choose_method: bool = True) -> None:
     group = parser.add_argument_group("settings")
     if choose_method:
-        names = ", ".join(METHODS)
-        group.add_argument("--method", default=DEFAULT_METHOD, metavar="NAME", help=names)
+        names = f"{', '.join(METHODS)} (default {DEFAULT_METHOD})"
+        group.add_argument("--method", metavar="NAME", help=names)
         first = "a method to run first, such as mshi, on whose last step --method then runs"
         group.add_argument("--earlier", metavar="NAME", help=first)
     presets = " ".join(f"{name}: {preset.help}" for name, preset in PRESETS.items())
@@ -33,13 +38,40 @@ def add_recipe_flags(parser: argparse.ArgumentParser, choose_method: bool = True
         )
 
 
+def add_recipe_file_flag(parser: argparse.ArgumentParser) -> None:
+    saved = "a recipe as the window saves it; any flag overrides its value"
+    parser.add_argument("--recipe", type=Path, metavar="FILE", help=saved)
+
+
+def add_handling_flags(parser: argparse.ArgumentParser) -> None:
+    group, looks = parser.add_argument_group("files"), {o.name: o.look for o in Handling.options()}
+    forms: dict[str, tuple[str, dict[str, Any]]] = {
+        "pair": ("--pair", {"metavar": "MARK,MARK"}),
+        "find_objects": ("--find-objects", {"action": argparse.BooleanOptionalAction}),
+        "find_category": ("--find-category", {"metavar": "NAME"}),
+        "exports": ("--export", {"metavar": "NAME,..."}),
+    }
+    for name, (flag, form) in forms.items():
+        text = looks[name].help + f" Any of {', '.join(EXPORTS)}." * (name == "exports")
+        group.add_argument(flag, dest=name, default=argparse.SUPPRESS, help=text, **form)
+
+
+def plan_from(given: argparse.Namespace) -> Plan:
+    """Return the plan of `--recipe`, or the defaults, with the other flags on top."""
+    names = ("method", "preset", "earlier", *Reading.model_fields, *Handling.model_fields)
+    changes = {name: value for name in names if (value := getattr(given, name, None)) is not None}
+    return load_plan(given.recipe, changes | settings_from(given))
+
+
 def settings_from(given: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(given, name) for name in _owners() if name in given}
 
 
 def recipe_from(given: argparse.Namespace) -> Recipe:
     """Return the recipe that the flags ask for. The settings check their own values."""
-    return recipe_for(given.method, given.preset, given.earlier, **settings_from(given))
+    return recipe_for(
+        given.method or DEFAULT_METHOD, given.preset, given.earlier, **settings_from(given)
+    )
 
 
 @cache

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from mshi_desktop.cli import compare, segment
+from mshi_desktop.cli import batch, compare, segment
 from mshi_desktop.errors import MshiError
 
 INTERRUPTED = 130
@@ -14,6 +14,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="mshi", description="Segment images without the window.")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     segment.add_to(commands)
+    batch.add_to(commands)
     compare.add_to(commands)
     given = parser.parse_args(arguments)
     try:

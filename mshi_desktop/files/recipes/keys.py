@@ -125,7 +125,9 @@ def _checked(values: Mapping[str, Any], options: list[Option], method: str) -> d
             raise MshiError(f"{name} cannot be true or false. {option.look.help}")
         if word in (AUTOMATIC, "automatic") and name != "plane":
             if not option.automatic and name != "find_polarity":
-                raise MshiError(f"{name} has no automatic value; its default is {option.default!r}.")
+                raise MshiError(
+                    f"{name} has no automatic value; its default is {option.default!r}."
+                )
             value = option.default
         elif option.choices and word is not None:
             choices = {str(choice).casefold(): choice for choice in option.choices}
@@ -140,7 +142,9 @@ def _checked(values: Mapping[str, Any], options: list[Option], method: str) -> d
 
 def _stray(name: str, value: Any, known: Mapping[str, Option], method: str) -> MshiError:
     if isinstance(value, dict) and value.keys() & known.keys():
-        return MshiError(f"There is no table called [{name}]; move its keys to the top of the file.")
+        return MshiError(
+            f"There is no table called [{name}]; move its keys to the top of the file."
+        )
     if owners := [other for other, kind in METHODS.items() if name in kind.model_fields]:
         return MshiError(f"{name} is a setting of {' and '.join(owners)}, not of {method}.")
     return unknown("setting", name, [*CHOSEN_BY_NAME, *known, *TABLES[1:]])

@@ -58,6 +58,11 @@ class Handling(Settings):
             raise ValueError('must be two or more different marks, such as ["_w1", "_w2"]')
         return marks or None
 
+    @field_validator("find_category")
+    @classmethod
+    def _named(cls, name: str | None) -> str | None:
+        return (name or "").strip() or None
+
     @field_validator("exports")
     @classmethod
     def _each_once(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:

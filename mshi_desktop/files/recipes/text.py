@@ -22,12 +22,19 @@ LONGEST_SENTENCE = 400
 ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){32}""")
 OPENING = """\
 # A recipe for MSHi Desktop: mshi batch FOLDER --out DIR --recipe THIS_FILE
-# "auto" is chosen for each image, or is left as its file has it. Any other value is fixed.
+# "auto" is chosen for each image. Any other value is fixed.
 """
 NOTES = {
     "plane": '"all", or one plane from 0',
     "pair": 'such as ["_w1", "_w2"], for files that are the channels of one image',
-    "pixel_size": "width and height",
+    "read_channels": 'such as [4, 8]; "auto" is all',
+    "crop": '[left, top, right, bottom] in px; "auto" is the whole image',
+    "nodata": '"auto" is the file\'s own',
+    "pixel_size": '[width, height]; "auto" is the file\'s own',
+    "channels": 'those that decide the outlines, such as [1]; "auto" is all',
+    "area": '[left, top, right, bottom] in px, or a polygon; "auto" is the whole image',
+    "find_category": "for every found object, or else the rules decide",
+    "most_area": 'in px; "auto" is no limit',
     "exports": 'such as ["labels", "overlay", "rois"]',
 }
 
@@ -52,6 +59,7 @@ def save_plan(plan: Plan, path: Path) -> None:
 
 def plan_text(plan: Plan) -> str:
     data, recipe, handling = plan_to_data(plan), plan.recipe, plan.handling.options()
+    data |= {"pair": plan.handling.pair or (), "find_category": plan.handling.find_category or ""}
     groups = {
         "Reading": [handling[0], *plan.reading.options()],
         "Values": recipe.preparation.options(),
@@ -122,7 +130,9 @@ def _parsed(text: str) -> dict[str, Any]:
         found = re.match(r"line (\d+)", place)
         number = int(found[1]) if found else len("\n".join(lines).rstrip().split("\n"))
         line = lines[number - 1].strip()
-        raise MshiError(f"Line {number}, {line[:60]!r}, is not TOML; {_hint(line, cause)}.") from None
+        raise MshiError(
+            f"Line {number}, {line[:60]!r}, is not TOML; {_hint(line, cause)}."
+        ) from None
     except (RecursionError, ValueError):
         pass
     raise MshiError("A key or a value in it is nested too deeply or is too long for a recipe.")
