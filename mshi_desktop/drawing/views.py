@@ -133,7 +133,8 @@ def mosaic(tiles: Tiles) -> Plate:
     values = tiles.values if tiles.values.shape[3] == 3 else tiles.values.mean(3, keepdims=True)
     count, rows, columns, _ = values.shape
     reach = abs(values).max(axis=(1, 2, 3), keepdims=True)
-    across, zoom = math.ceil(math.sqrt(1.5 * count)), max(1, 24 // rows)
+    widths = range(math.isqrt(count), math.isqrt(3 * count) + 1)
+    across, zoom = min(widths[::-1], key=lambda width: -count % width), max(1, 18 // rows)
     cells = np.zeros((math.ceil(count / across) * across, rows * zoom + 3, columns * zoom + 3, 4))
     shades = 127.5 * (1 + values / np.where(reach > 0, reach, 1))
     cells[:count, :-3, :-3, :3] = shades.repeat(zoom, 1).repeat(zoom, 2)

@@ -5,18 +5,20 @@ from typing import Self
 
 import numpy as np
 
+from mshi_desktop import algorithms
 from mshi_desktop.algorithms import fields
-from mshi_desktop.algorithms.ticks import part_of
-from mshi_desktop.core.fields.method import FieldMethod, grain_of, in_levels, level_bounds
+from mshi_desktop.core.fields.method import FieldMethod, grain_of, level_bounds
 from mshi_desktop.core.levels.spaces import Space
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import STOPPING, Ending, Quantity, State
-from mshi_desktop.core.settings import SEED, VALUE_UNIT, Look, setting
+from mshi_desktop.core.settings import SEED, Look, setting
 from mshi_desktop.core.views import Curve, Tiles, Views
 from mshi_desktop.hooks import Tick
 
 CHANGE = Quantity("change", "Change", "value")
 TRAINING = "Training"
+# Roughly how red, green and blue follow a level of L, a and b, so that filters show their hues.
+LAB_NEAR_GREY = np.array([[3.4, 3.4, 3.4], [1.8, -0.6, 0.0], [0.7, 0.0, -1.7]])
 
 
 class BeliefNetwork(FieldMethod):
@@ -26,17 +28,6 @@ class BeliefNetwork(FieldMethod):
     step_words = ("sweep", "sweeps")
     quantities = (CHANGE,)
 
-    margin: float | None = setting(
-        None,
-        Look(
-            "Margin",
-            "Differences below this are taken for noise. Automatic is the critical margin, which "
-            "half of all neighbours stay within.",
-            unit=VALUE_UNIT,
-            slider=(1 / 16, 4),
-        ),
-        gt=0,
-    )
     sweeps: int = setting(
         2,
         Look("Sweeps", "How often the network smooths the image.", group=STOPPING, slider=(1, 20)),
@@ -70,8 +61,7 @@ class BeliefNetwork(FieldMethod):
     seed: int = setting(0, SEED, ge=0, lt=2**32)
 
     def resolved(self, space: Space) -> Self:
-        margin = self.margin or grain_of(space).critical
-        return self.changed(margin=margin, window=self.window or fields.critical_window())
+        return super().resolved(space).changed(window=self.window or fields.critical_window())
 
     def stage(self, step: int) -> str:
         return TRAINING if step == 1 and self.epochs else super().stage(step)
@@ -80,14 +70,14 @@ class BeliefNetwork(FieldMethod):
         assert self.window
         valid, first = working.image.valid, 0.0 if state.memory else 0.7
         weights = grain_of(working.space).weights
-        margins = in_levels(working, self.margin) / len(weights) ** 0.5 / weights
+        margins = self.scale(working) / len(weights) ** 0.5 / weights
         plan = self.window, margins, self.epochs, self.seed
         network, bounds = state.memory or (
-            fields.trained(working.levels, valid, *plan, part_of(tick, 0, first)),
-            level_bounds(working),
+            fields.trained(working.levels, valid, *plan, algorithms.part(tick, 0, first)),
+            level_bounds(working, algorithms.held(tick, first)),
         )
-        levels = fields.swept(network, state.levels, valid, bounds, part_of(tick, first, 1))
-        error = fields.mean_square_error(levels, state.levels, valid, part_of(tick, 1, 1))
+        levels = fields.swept(network, state.levels, valid, bounds, algorithms.part(tick, first, 1))
+        error = fields.mean_square_error(levels, state.levels, valid, algorithms.held(tick, 1))
         return State(levels, (network, bounds), {CHANGE.key: error**0.5 * working.grid.step})
 
     def ending(self, history: Sequence[Mapping[str, float]]) -> Ending | None:
@@ -102,4 +92,7 @@ class BeliefNetwork(FieldMethod):
         network: fields.Network = state.memory[0]
         lines = {f"layer {depth}": errors for depth, errors in enumerate(network.errors, 1)}
         curve = Curve(TRAINING, "epoch", "error", np.arange(1, self.epochs + 1), lines)
-        return Views(curve=curve if self.epochs else None, tiles=Tiles("Filters", network.filters))
+        filters = network.filters
+        if working.space.unit:
+            filters = filters * network.units @ LAB_NEAR_GREY
+        return Views(curve=curve if self.epochs else None, tiles=Tiles("Filters", filters))

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from mshi_desktop import algorithms
 from mshi_desktop.algorithms import clouds
-from mshi_desktop.algorithms.ticks import part_of
 from mshi_desktop.arrays import Labels
 from mshi_desktop.core.levels import sampling
 from mshi_desktop.core.levels.spaces import Space
@@ -22,7 +22,7 @@ RADII_A_DEVIATION = 3
 LEAST_RADIUS = 2  # In levels. With less, rounding holds every point in place.
 MOST_TRAILS = 60
 
-ENERGY = Quantity("energy", "Energy", "share of the most")
+ENERGY = Quantity("energy", "Energy", "share")
 RESTLESS = Quantity("restless", "Still moving", "points")
 CLASSES = Quantity("classes", "Classes", "")
 
@@ -57,7 +57,7 @@ class ImprovedMeanShift(Sorting):
         return self.changed(radius=float(f"{radius:.3g}"))
 
     def advance(self, working: Working, state: State, tick: Tick) -> State:
-        bins, swarms = state.memory or self._start(working, part_of(tick, 0, 0))
+        bins, swarms = state.memory or self._start(working, algorithms.held(tick, 0))
         swarm = clouds.gathered(swarms[-1], tick)
         sums = [np.bincount(swarm.owners, channel) for channel in bins.sums.T]
         means = np.transpose(sums) / swarm.weights[:, np.newaxis]

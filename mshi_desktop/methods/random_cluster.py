@@ -1,17 +1,15 @@
 """Random clusters: edges open within a margin, and then values and edges anneal together."""
 
 from collections.abc import Mapping, Sequence
-from typing import Self
 
+from mshi_desktop import algorithms
 from mshi_desktop.algorithms import fields
-from mshi_desktop.algorithms.ticks import part_of
 from mshi_desktop.arrays import Array, Labels
-from mshi_desktop.core.fields.method import FieldMethod, grain_of, in_levels, level_bounds
+from mshi_desktop.core.fields.method import FieldMethod, grain_of, level_bounds
 from mshi_desktop.core.fields.percolation import percolation_curve
-from mshi_desktop.core.levels.spaces import Space
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import Ending, Quantity, State
-from mshi_desktop.core.settings import SEED, VALUE_UNIT, Look, setting
+from mshi_desktop.core.settings import SEED, Look, setting
 from mshi_desktop.core.views import Edges, Views
 from mshi_desktop.hooks import Tick
 
@@ -27,17 +25,6 @@ class RandomCluster(FieldMethod):
     step_words = ("temperature", "temperatures")
     quantities = (ENERGY, CLOSED, BETA)
 
-    margin: float | None = setting(
-        None,
-        Look(
-            "Margin",
-            "Neighbours that differ by less than this are joined by an open edge, and annealing "
-            "takes it for the noise. Automatic is the critical margin, which opens half the edges.",
-            unit=VALUE_UNIT,
-            slider=(1 / 16, 4),
-        ),
-        gt=0,
-    )
     temperatures: int = setting(
         30,
         Look(
@@ -60,16 +47,13 @@ class RandomCluster(FieldMethod):
     )
     seed: int = setting(0, SEED, ge=0, lt=2**32)
 
-    def resolved(self, space: Space) -> Self:
-        return self.changed(margin=self.margin or grain_of(space).critical)
-
     def advance(self, working: Working, state: State, tick: Tick) -> State:
-        index, bounds = state.memory or (0, level_bounds(working))
+        index, bounds = state.memory or (0, level_bounds(working, algorithms.held(tick, 0)))
         valid, beta = working.image.valid, fields.coldness(index, self.temperatures)
-        weights, scale = grain_of(working.space).weights, in_levels(working, self.margin)
+        weights, scale = grain_of(working.space).weights, self.scale(working)
         field = fields.Field(working.levels, valid, bounds, weights, scale, self.edge_cost)
-        levels = field.annealed(state.levels, beta, index, self.seed, part_of(tick, 0, 0.8))
-        energy, closed = field.energy(levels, part_of(tick, 0.8, 1))
+        levels = field.annealed(state.levels, beta, index, self.seed, algorithms.part(tick, 0, 0.8))
+        energy, closed = field.energy(levels, algorithms.part(tick, 0.8, 1))
         found = {ENERGY.key: energy, CLOSED.key: closed, BETA.key: beta}
         return State(levels, (index + 1, bounds), found)
 
@@ -92,7 +76,7 @@ class RandomCluster(FieldMethod):
         return Views(curve=percolation_curve(working, self.margin), edges=Edges(right, below))
 
     def _closed(self, working: Working, state: State) -> Array:
-        scale, valid = in_levels(working, self.margin), working.image.valid
+        scale, valid = self.scale(working), working.image.valid
         if not state.memory:
             return fields.closed_edges(state.levels, valid, scale)
         gap, weights = fields.breaking_gap(scale, self.edge_cost), grain_of(working.space).weights

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.parallel import spread
-from mshi_desktop.algorithms.ticks import part_of
+from mshi_desktop.algorithms.parallel import part, spread
 from mshi_desktop.arrays import Array
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -56,7 +55,7 @@ def gathered(swarm: Swarm, tick: Tick = no_tick) -> Swarm:
         hosts = hosts[hosts]
     left = weights > 0
     owners = (np.cumsum(left) - 1)[hosts[swarm.owners]]
-    return _surveyed(axes.T[left], weights[left], owners, swarm.reach, part_of(tick, 0.8, 1))
+    return _surveyed(axes.T[left], weights[left], owners, swarm.reach, part(tick, 0.8, 1))
 
 
 def _surveyed(points: Array, weights: Array, owners: Array, reach: int, tick: Tick) -> Swarm:

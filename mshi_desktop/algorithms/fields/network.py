@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from mshi_desktop.algorithms.fields.machines import Machine
 from mshi_desktop.algorithms.fields.strips import Place, in_tiles, valid_box, valid_places
-from mshi_desktop.algorithms.ticks import part_of
+from mshi_desktop.algorithms.parallel import part
 from mshi_desktop.arrays import Array, Levels, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -72,12 +72,12 @@ def trained(
     """
     rng, units = np.random.default_rng(seed), (MARGINS_A_UNIT * margins).astype(np.float32)
     box = valid_box(valid)
-    data = _lesson(levels[box], valid[box], window, units, rng, part_of(tick, 0, 0.1))
+    data = _lesson(levels[box], valid[box], window, units, rng, part(tick, 0, 0.1))
     layers, errors = [], []
     for depth, size in enumerate(LAYER_SIZES):
         layers.append(layer := Machine.fresh(data, size, depth == 0, rng))
         start = 0.1 + 0.45 * depth
-        errors.append(layer.train(data, epochs, rng, part_of(tick, start, start + 0.45)))
+        errors.append(layer.train(data, epochs, rng, part(tick, start, start + 0.45)))
         data = layer.up(data)
     return Network(tuple(layers), window, units, np.array(errors))
 
@@ -92,8 +92,8 @@ def swept(
     side, joint = network.window, network.filters.shape[3]
     rim = ((side - 1, side - 1),) * 2
 
-    def sweep(part: Levels, usable: Mask, place: Place) -> Levels:
-        planes = np.pad(np.moveaxis(part, 2, 0), ((0, 0), *rim), "reflect")
+    def sweep(tile: Levels, usable: Mask, place: Place) -> Levels:
+        planes = np.pad(np.moveaxis(tile, 2, 0), ((0, 0), *rim), "reflect")
         whole = np.pad(usable, rim, "reflect")
         for axis in range(2):
             whole = np.moveaxis(sliding_window_view(whole, side, axis), 2, 0).all(axis=0)

@@ -6,8 +6,7 @@ from scipy import ndimage
 from mshi_desktop.algorithms.fields.strips import strips, valid_box
 from mshi_desktop.algorithms.jit import inline, kernel
 from mshi_desktop.algorithms.masks import separate_parts
-from mshi_desktop.algorithms.parallel import spread
-from mshi_desktop.algorithms.ticks import part_of
+from mshi_desktop.algorithms.parallel import part, spread
 from mshi_desktop.arrays import Array, Labels, Levels, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -35,7 +34,7 @@ def proposed(
         closed = ndimage.minimum_filter(ndimage.maximum_filter(rims, 3), 3)
         return closed[rows.start - top : rows.stop - top]
 
-    calm = valid & ~np.concatenate(spread(rims_of, strips(levels), part_of(tick, 0, 0.4)))
+    calm = valid & ~np.concatenate(spread(rims_of, strips(levels), part(tick, 0, 0.4)))
     parts = separate_parts(calm)
     tick(0.5)
     areas = np.bincount(parts.ravel())
@@ -47,7 +46,7 @@ def proposed(
     pieces = spread(
         lambda rows: _enclosed(levels, sides, margins, rows.start, rows.stop),
         strips(levels),
-        part_of(tick, 0.6, 0.9),
+        part(tick, 0.6, 0.9),
     )
     found = separate_parts(np.concatenate(pieces))
     kept = np.bincount(found.ravel()) >= least_area

@@ -2,15 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from mshi_desktop import algorithms
 from mshi_desktop.algorithms import fields
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.levels.spaces import Space
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import Method
+from mshi_desktop.core.settings import VALUE_UNIT, Look, setting
+from mshi_desktop.hooks import Tick
 
 LEVELS_A_RADIUS = 32  # Of each channel's natural radius, so noise spans a dozen levels or fewer.
 EXACT_VALUES = 1 << 21  # A larger image's grain is counted on this many, in pairs of rows.
@@ -20,6 +24,26 @@ class FieldMethod(Method):
     """It smooths the image, on a scale that starts from the critical margin."""
 
     research = True
+
+    margin: float | None = setting(
+        None,
+        Look(
+            "Margin",
+            "Neighbours that differ by less than this are alike, and their difference is noise. "
+            "Automatic is the critical margin, which half of all neighbours stay within.",
+            unit=VALUE_UNIT,
+            slider=(1 / 16, 4),
+        ),
+        gt=0,
+    )
+
+    def resolved(self, space: Space) -> Self:
+        return self.changed(margin=self.margin or grain_of(space).critical)
+
+    def scale(self, working: Working) -> float:
+        """Return the margin in levels. Below one, or far above them all, nothing would change."""
+        assert self.margin
+        return min(max(1.0, working.in_levels(self.margin)), 1e7)
 
     def grid_step(self, space: Space) -> float:
         return _step(space)
@@ -44,15 +68,11 @@ def grain_of(space: Space) -> Grain:
     return _GRAINS[space]
 
 
-def in_levels(working: Working, margin: float | None) -> float:
-    """Return a resolved margin in levels. Below one, or far above them all, nothing changes."""
-    assert margin
-    return min(max(1.0, working.in_levels(margin)), 1e7)
-
-
-def level_bounds(working: Working) -> Array:
+def level_bounds(working: Working, tick: Tick) -> Array:
     """Return (2, channels): the least and the greatest levels of the input."""
-    occupied = working.counts(working.levels) > 0
+    occupied = (
+        algorithms.level_counts(working.levels, working.image.valid, working.grid.size, tick) > 0
+    )
     return np.array([occupied.argmax(1), working.grid.size - 1 - occupied[:, ::-1].argmax(1)])
 
 

@@ -4,9 +4,12 @@ from PySide6.QtCore import QPointF, Signal
 from PySide6.QtWidgets import QPushButton, QToolButton
 
 from mshi_desktop.core.image import PixelSize
+from mshi_desktop.core.objects.census import Census
+from mshi_desktop.core.regions.clouds import GRAPH_ENTROPY
 from mshi_desktop.core.regions.cut import Cut
-from mshi_desktop.core.regions.measurements import Measurements, measure
+from mshi_desktop.core.regions.measurements import Column, Measurements, measure
 from mshi_desktop.drawing import words
+from mshi_desktop.gui.panels.tables.extra import ExtraColumn
 from mshi_desktop.gui.panels.tables.table import Table
 from mshi_desktop.gui.state.counter import Counter
 from mshi_desktop.gui.state.cursor import Cursor
@@ -35,6 +38,7 @@ class MeasurementPanel(Table):
         self._asked: tuple[Cut | None, PixelSize | None] = (None, None)
         self._regions: Measurements | None = None
         self._had_objects = False
+        self._extra = ExtraColumn(workers.new("extra"))
         self.pause = timer(self, PAUSE_MS, self._measure)
 
         self.regions_tab, self.objects_tab = (
@@ -47,6 +51,8 @@ class MeasurementPanel(Table):
         self.controls = row(self.regions_tab, self.objects_tab, self.filter, chooser, gap=3)
 
         self.objects_tab.toggled.connect(self._switch)
+        self._extra.arrived.connect(self._present)
+        self._entries[GRAPH_ENTROPY].toggled.connect(self._present)
         self.chosen.connect(self._choose_in_image)
         view.changed.connect(self._follow_view)
         counter.changed.connect(self._follow_census)
@@ -61,12 +67,16 @@ class MeasurementPanel(Table):
         census, regions, objects = self._counter.census, self._regions, self.objects_tab.isChecked()
         self.summary.setToolTip("" if objects else ENTROPIES)
         if objects and census and census.categories:
-            self.present(census.columns, words.counted(len(census.categories), "object"))
+            self._present_all(
+                census, census.columns, words.counted(len(census.categories), "object")
+            )
         elif objects:
             self.present((), "No objects yet: click one, and press Enter.")
         elif regions:
             bits = regions.region_entropy, regions.layout_entropy
-            self.present(
+            assert self._asked[0]
+            self._present_all(
+                self._asked[0],
                 regions.columns,
                 "Region entropy {:.2f} bits · layout entropy {:.2f} bits".format(*bits),
             )
@@ -74,6 +84,16 @@ class MeasurementPanel(Table):
             self.grey_out()
         else:
             self.present((), "")
+
+    def _present_all(self, rows: Cut | Census, columns: tuple[Column, ...], summary: str) -> None:
+        """Present the columns, and graph entropy after them if the user wants it."""
+        if self._entries[GRAPH_ENTROPY].isChecked():
+            assert self._view.scene
+            extra = self._extra.of(self._view.scene.image, rows)
+            columns, summary = columns + extra, summary if extra else "Measuring graph entropy…"
+        else:
+            self._extra.drop()
+        self.present(columns, summary)
 
     def _follow_census(self) -> None:
         """The first object brings its table forward, and the last takes it away."""

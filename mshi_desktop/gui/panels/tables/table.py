@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView, QWidget
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.objects.census import TEXT_GROUPS
+from mshi_desktop.core.regions.clouds import GRAPH_ENTROPY
 from mshi_desktop.core.regions.conditions import matching
 from mshi_desktop.core.regions.measurements import GRAPH_GROUPS, GROUPS, Column
 from mshi_desktop.errors import MshiError
@@ -43,7 +44,7 @@ class Table(QWidget):
         self.groups = QMenu(self)
         self._entries = {
             name: self.groups.addAction(name.capitalize())
-            for name in (*TEXT_GROUPS, *GROUPS, *GRAPH_GROUPS)
+            for name in (*TEXT_GROUPS, *GROUPS, GRAPH_ENTROPY, *GRAPH_GROUPS)
         }
         for name, entry in self._entries.items():
             entry.setCheckable(True)
@@ -56,7 +57,7 @@ class Table(QWidget):
     def present(self, columns: Sequence[Column], summary: str) -> None:
         self._columns, self._summary = columns, summary
         for name, entry in self._entries.items():
-            entry.setVisible(any(each.group == name for each in columns))
+            entry.setVisible(any(name in (each.group, GRAPH_ENTROPY) for each in columns))
         if columns:
             self._arrange()
         else:
@@ -117,6 +118,7 @@ class Table(QWidget):
 
         def work(_job: Job) -> tuple[Array, str]:
             order = np.argsort(keys, kind="stable")[:: -1 if descending else 1]
+            order = order[np.argsort(keys[order] != keys[order], kind="stable")]  # Blanks go last.
             try:
                 order = order[matching(every, text)[order]]
             except MshiError as error:  # Usually a filter that is still being typed.

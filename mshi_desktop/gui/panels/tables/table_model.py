@@ -39,7 +39,7 @@ class TableModel(QAbstractTableModel):
         self.beginResetModel()
         self.columns, self.order = columns, order
         self.titles = [marks.get(column.name, "") + column.title for column in columns]
-        self._formats = [words.column_format(column.values) for column in columns]
+        self._formats = [words.column_format(_known(column.values)) for column in columns]
         self.endResetModel()
 
     def numbers_in(self, selection: QItemSelection) -> tuple[int, ...]:
@@ -72,7 +72,7 @@ class TableModel(QAbstractTableModel):
         value = column.values[self.order[index.row()]]
         if column.group in ("number", "container"):
             return str(value or "")
-        return format(value, self._formats[index.column()])
+        return format(value, self._formats[index.column()]) if value == value else ""
 
     def _alignment(self, section: int) -> Qt.AlignmentFlag:
         return LEFT if self.columns[section].values.dtype == object else RIGHT
@@ -85,3 +85,7 @@ class TableModel(QAbstractTableModel):
             if role == ALIGNMENT and orientation == Qt.Orientation.Horizontal
             else None
         )
+
+
+def _known(values: Array) -> Array:
+    return values[~np.isnan(values)] if values.dtype.kind == "f" else values

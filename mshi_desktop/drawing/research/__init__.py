@@ -1,0 +1,1 @@
+"""What the research tools show: clouds of values, compression and region proposals."""
