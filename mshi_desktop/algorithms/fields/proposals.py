@@ -1,5 +1,9 @@
 """Region proposals: what the edges of a smoothed image enclose."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 from scipy import ndimage
 
@@ -13,6 +17,7 @@ from mshi_desktop.hooks import Tick, no_tick
 # A part that the border cuts is ground if it has this share of the largest such part's area.
 GROUND_SHARE = 0.25
 REACH = 3  # How far a pixel of a rim looks for the two sides.
+CLOSING = ndimage.maximum_filter, ndimage.minimum_filter
 NOTHING, GROUND, INSIDE, RIM = range(4)
 
 
@@ -23,18 +28,13 @@ def proposed(
 
     Rims are where the image changes by more than 1 within two pixels, each channel counted in
     its own margin. They are closed with a 3×3 square, and whatever they part from the ground is a
-    proposal, holes and all.
+    proposal, holes and all, but for threads that the square does not fit in.
     """
     box, labels = valid_box(valid), np.zeros(valid.shape, np.int32)
     levels, valid = np.ascontiguousarray(smoothed[box]), np.ascontiguousarray(valid[box])
 
-    def rims_of(rows: slice) -> Mask:
-        top, bottom = max(0, rows.start - 2), min(len(valid), rows.stop + 2)
-        rims = _rims(levels, valid, margins, top, bottom)
-        closed = ndimage.minimum_filter(ndimage.maximum_filter(rims, 3), 3)
-        return closed[rows.start - top : rows.stop - top]
-
-    calm = valid & ~np.concatenate(spread(rims_of, strips(levels), part(tick, 0, 0.4)))
+    rims = _filtered(partial(_rims, levels, valid, margins), CLOSING, levels, part(tick, 0, 0.4))
+    calm = valid & ~rims
     parts = separate_parts(calm)
     tick(0.5)
     areas = np.bincount(parts.ravel())
@@ -43,16 +43,25 @@ def proposed(
     kinds[outer[areas[outer] >= GROUND_SHARE * areas[outer].max(initial=0)]] = GROUND
     kinds[0] = RIM
     sides = kinds[parts] * valid
-    pieces = spread(
-        lambda rows: _enclosed(levels, sides, margins, rows.start, rows.stop),
-        strips(levels),
-        part(tick, 0.6, 0.9),
-    )
-    found = separate_parts(np.concatenate(pieces))
+    enclosed = partial(_enclosed, levels, sides, margins)
+    found = separate_parts(_filtered(enclosed, CLOSING[::-1], levels, part(tick, 0.6, 0.9)))
     kept = np.bincount(found.ravel()) >= least_area
     kept[0] = False
     labels[box] = (kept.cumsum(dtype=np.int32) * kept)[found]
     return labels
+
+
+def _filtered(
+    mask_of: Callable[[int, int], Mask], filters: tuple[Any, Any], levels: Levels, tick: Tick
+) -> Mask:
+    """Return the mask that `mask_of(top, bottom)` gives in strips, after two 3×3 filters."""
+
+    def strip(rows: slice) -> Mask:
+        top = max(0, rows.start - 2)
+        mask = filters[1](filters[0](mask_of(top, min(len(levels), rows.stop + 2)), 3), 3)
+        return mask[rows.start - top : rows.stop - top]
+
+    return np.concatenate(spread(strip, strips(levels), tick))
 
 
 def _border(valid: Mask) -> Mask:
