@@ -14,7 +14,7 @@ from mshi_desktop.arrays import Array, Levels, Mask, checked_pixels, usable_pixe
 from mshi_desktop.errors import MshiError
 from mshi_desktop.hooks import Tick, no_tick
 
-TILE = 48  # Larger tiles share more of their paths; smaller ones stay in the cache.
+TILE = 64  # Larger tiles share more of their paths; smaller ones stay in the cache.
 NODES_A_PIXEL = 8
 VECTORS_A_PIECE = 1 << 22  # Work between two chances to cancel: some tens of milliseconds.
 
@@ -45,10 +45,10 @@ def mean_shift_filter(
         raise MshiError(f"spatial_radius must be a whole number from 1, not {spatial_radius!r}.")
     if not (isinstance(range_radius, Real) and range_radius > 0):
         raise MshiError(f"range_radius must be a number above 0, not {range_radius!r}.")
-    levels = np.require(with_channels(pixels), np.uint16, ["C", "W"])
+    levels = with_channels(pixels).astype(np.uint16, order="C")
     mask = usable_pixels(pixels, valid)
-    filtered = filter_levels(levels, mask, int(spatial_radius), float(range_radius))
-    return filtered.astype(pixels.dtype, copy=False).reshape(pixels.shape)
+    filter_levels(levels, mask, int(spatial_radius), float(range_radius), out=levels)
+    return levels.astype(pixels.dtype, copy=False).reshape(pixels.shape)
 
 
 def filter_levels(
@@ -62,7 +62,7 @@ def filter_levels(
     """Filter working levels, which need no checks.
 
     `out` lets another thread watch. It is C-ordered and shaped like `levels`, and is filled in
-    from the top down, about as far as the share that `tick` was last given.
+    from the top down, about as far as the share that `tick` was last given. It may be `levels`.
     """
     rows, columns, channels = levels.shape
     layout = lay_out(levels, valid, spatial_radius, range_radius, held(tick, 0.0))

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.mean_shift.window import SATURATING_BITS, vector_bytes
+from mshi_desktop.algorithms.mean_shift.vectors import vector_bytes
+from mshi_desktop.algorithms.mean_shift.window import SATURATING_BITS
 from mshi_desktop.algorithms.parallel import bands, spread, stretches
 from mshi_desktop.arrays import Array, Levels, Mask
 from mshi_desktop.hooks import Tick, no_tick
@@ -21,7 +22,7 @@ MOST_WOVEN_ROWS = 8
 
 
 class Window(NamedTuple):
-    """How `window.shift` reads a window: in strips one vector wide, each from the top run down."""
+    """How a window is read: in strips one vector wide, each from the top run down."""
 
     planes: Array
     """The padded, woven channels, one after another."""
@@ -112,11 +113,8 @@ def _narrowest_lane(top: int, beyond: int, channels: int, down: int, across: int
     largest_sum = area * max(beyond, max(down, across) // 4 + 1)
     for lane in (np.int16, np.int32):
         room = 1 << np.iinfo(lane).bits
-        if (
-            top + 2 * beyond <= room
-            and _squares_fit(beyond, channels, lane)
-            and 2 * largest_sum < room
-        ):
+        largest = max(top + 2 * beyond - 1, 2 * largest_sum, 2 * beyond**2)
+        if largest < room and _squares_fit(beyond, channels, lane):
             return lane
     return np.int64
 

@@ -12,7 +12,7 @@ from numba.cpython.unsafe.tuple import tuple_setitem
 
 from mshi_desktop.algorithms.jit import inline, kernel
 from mshi_desktop.algorithms.mean_shift.layout import Layout
-from mshi_desktop.algorithms.mean_shift.window import shift
+from mshi_desktop.algorithms.mean_shift.window import shift, sum_window
 from mshi_desktop.arrays import Array, Levels, Mask
 
 # numba checks a signed index for wrapping round, which costs more than the rest of a hash.
@@ -68,6 +68,7 @@ def _explore(layout: Layout, states: Array, count: int, successors: Array) -> in
     words = (len(layout.channels) + 3) // 2
     keys = states.view(np.uint64)
     moved = np.empty((WAVE, keys.shape[1]), np.uint64)
+    totals = np.empty((WAVE, states.shape[1]), layout.window.planes.dtype)
     # A slot keeps one node. Forgetting another costs a repeated step, never a wrong one.
     bits = int(np.log2(len(states)))
     table = np.zeros(1 << bits, np.uint32)
@@ -88,7 +89,9 @@ def _explore(layout: Layout, states: Array, count: int, successors: Array) -> in
                 corners = tuple_setitem(corners, channel, layout.channels[channel] + corner)
             stencil = layout.stencils[unsigned(layout.row_phases[row])]
             capped = layout.capped_rows[row] | layout.capped_columns[column]
-            shift(layout.window, corners, stencil, capped, keys[node], moved[index])
+            sum_window(layout.window, corners, stencil, capped, keys[node], totals[index])
+        for index in range(wave):
+            shift(layout.channels, keys[unsigned(first + index)], totals[index], moved[index])
         for index in range(wave):
             node, new = unsigned(first + index), unsigned(count)
             slot = _slot(moved, index, words, bits)
