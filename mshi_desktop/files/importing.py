@@ -1,21 +1,26 @@
-"""Label images and masks in, however they were saved."""
+"""Label images and masks in, however they were saved, and as objects."""
 
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
+from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Labels, Mask, with_channels
+from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.objects.project import Object
+from mshi_desktop.core.objects.shapes import patches_of
 from mshi_desktop.errors import MshiError
-from mshi_desktop.files.reading import read_image
+from mshi_desktop.files.reading import PathLike, read_image
 
 LEAST_FLAT = 0.5  # In a label image, at least this share of the pixels equal the next one.
 FEW_COLOURS = 32  # No photograph has so few.
+MOST_OBJECTS = 200_000
 VOID = 255, [224, 224, 192]  # The palette entry of PASCAL VOC's undecided rims.
 
 
-def read_labels(path: str | Path, shape: tuple[int, int]) -> Labels:
+def read_labels(path: PathLike, shape: tuple[int, int]) -> Labels:
     """Read a label image or a mask: numbers from 1, and 0 for the background.
 
     Whole numbers and palette indices stay as they are, so they may have gaps. A mask gives 1, even
@@ -24,7 +29,11 @@ def read_labels(path: str | Path, shape: tuple[int, int]) -> Labels:
     Raises:
         MshiError: if the file is unreadable, is not of `shape`, or is a picture.
     """
-    image = read_image(path)
+    return labels_in(read_image(path), shape)
+
+
+def labels_in(image: Image, shape: tuple[int, int]) -> Labels:
+    """Return what `read_labels` does, for an image that is at hand."""
     if image.shape != tuple(shape):
         raise MshiError(
             f"{image.name} is {image.shape[1]:,} × {image.shape[0]:,} pixels, but the image is "
@@ -41,12 +50,39 @@ def read_labels(path: str | Path, shape: tuple[int, int]) -> Labels:
     return np.ascontiguousarray(numbers, np.int32)
 
 
+def take_labels(work: Work, labels: Labels, category: int = 0) -> Work:
+    """Add an object for each label, or for each part of a mask. Earlier objects stay whole.
+
+    They keep the labels' numbers, unless an earlier object has had one of those.
+    """
+    if not labels.any():
+        raise MshiError("The labels hold only background; choose a file with objects in it.")
+    if labels.max() == 1:
+        labels = algorithms.separate_parts(labels > 0)
+    numbers = np.unique(labels[labels > 0])
+    if len(numbers) > MOST_OBJECTS:
+        raise MshiError(
+            f"The labels hold {len(numbers):,} objects, and at most {MOST_OBJECTS:,} can be taken."
+        )
+    if numbers[-1] > MOST_OBJECTS:  # Boxes are listed by number, gaps and all.
+        labels = np.searchsorted(numbers, labels, side="right").astype(np.int32)
+    allowed, plane = work.permit(taking=False), work.plane
+    free = (allowed(patch) - plane.selection for patch in patches_of(labels))
+    new = [Object(n, p, category) for n, p in zip(numbers.tolist(), free, strict=True) if p]
+    if not new:
+        raise MshiError("All of the labels lie under objects that are there already.")
+    if new[0].number < plane.next_number or new[-1].number > 2**30:
+        return work.adding(new).picking([])
+    return work.with_objects([*plane.objects, *new], next_number=new[-1].number + 1).picking([])
+
+
 def _palette_indices(image: Image) -> Array | None:
     """Return a file's palette indices, unless it has none or an optimiser has shuffled them."""
     import PIL.Image
     import PIL.ImageOps
 
-    assert image.path
+    if not image.path:
+        return None
     with suppress(OSError, ValueError), PIL.Image.open(image.path) as file:
         if file.mode != "P":
             return None

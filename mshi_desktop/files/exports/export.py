@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mshi_desktop.core.image import Image
 from mshi_desktop.errors import MshiError
-from mshi_desktop.files.exports.subject import CONTENTS, Content, Subject
+from mshi_desktop.files.exports.subject import CONTENTS, LACKING, Content, Subject
 from mshi_desktop.files.writing import check_ending
 
 
@@ -38,6 +38,15 @@ class Export:
     def fitted(self, subject: Subject) -> Subject:
         return subject if subject.content in self.contents else subject.about(self.contents[0])
 
+    def refusal(self, subject: Subject) -> str:
+        """Return why there is no point in asking for a path, or else nothing."""
+        try:
+            self.check(subject.image)
+        except MshiError as error:
+            return str(error)
+        content = self.fitted(subject).content
+        return "" if subject.has(content) else LACKING[content]
+
     def save(self, subject: Subject, path: Path) -> None:
         """Write the export to `path`, or raise `MshiError` and leave what was there."""
         check_ending(path, self.endings)
@@ -48,7 +57,9 @@ class Export:
 
 
 def check_not_source(path: Path, image: Image) -> None:
-    for source in image.paths:
+    # A project keeps only the name of its image's file.
+    namesakes = [path] * (path.name in (image.name, *(each.name for each in image.joined)))
+    for source in image.paths or namesakes:
         with suppress(OSError):  # One of the two is not there.
             if path.samefile(source):
                 raise MshiError(f"{path.name} is the image being segmented; choose another name.")

@@ -24,9 +24,12 @@ def write_labels(subject: Subject, path: Path) -> None:
 
 
 def write_mask(subject: Subject, path: Path) -> None:
-    """Write 255 on the objects, or on every class but the first."""
-    mask = subject.things.numbered() > (subject.content == "classes")
-    write_pixels(path, mask * np.uint8(255), colour=False, **_placing(subject))
+    write_pixels(path, mask(subject), colour=False, **_placing(subject))
+
+
+def mask(subject: Subject) -> Array:
+    """Return 255 on the objects, or on every class but the first, and 0 elsewhere."""
+    return (subject.things.numbered() > (subject.content == "classes")) * np.uint8(255)
 
 
 def write_cutout(subject: Subject, path: Path) -> None:

@@ -9,10 +9,11 @@ from pydantic_core import to_json
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.stack import position_of
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.exports.sheets import measurements_of, on_map, rows_of, table_of
 from mshi_desktop.files.exports.subject import Subject
-from mshi_desktop.files.exports.things import Thing
+from mshi_desktop.files.exports.things import Thing, Things
 from mshi_desktop.files.writing import replacing
 
 MOVE, LINE, CLOSE = 0, 1, 4  # The steps of a composite ROI's path.
@@ -24,13 +25,13 @@ def write_rois(subject: Subject, path: Path) -> None:
     import roifile
 
     things, image = subject.things, subject.image
-    position = image.plane + 1 if image.planes > 1 and image.kind != "channels" else 0
+    position = _stack_position(image)
 
     def roi(thing: Thing, parts: list[list[Array]]) -> roifile.ImagejRoi:
         rings = [ring for part in parts for ring in part]
         corners = rings[0][:-1] if len(rings) == 1 else np.concatenate(rings)
         (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
-        made = roifile.ImagejRoi(name=str(thing.number), position=position, props=_props(thing))
+        made = roifile.ImagejRoi(name=str(thing.number), props=_props(thing), **position)
         made.left, made.top, made.right, made.bottom = left, top, right, bottom
         if len(rings) == 1 and max(right, bottom, len(corners)) <= LARGEST_SHORT:
             made.roitype, made.n_coordinates = roifile.ROI_TYPE.TRACED, len(corners)
@@ -44,7 +45,24 @@ def write_rois(subject: Subject, path: Path) -> None:
         return made
 
     with replacing(path) as draft:
-        roifile.roiwrite(draft, map(roi, things.each, things.polygons()), mode="w")
+        roifile.roiwrite(draft, map(roi, things.each, _in_file(things)), mode="w")
+
+
+def _in_file(things: Things) -> Iterator[list[list[Array]]]:
+    """Yield the polygons where they lie in the file, which is what the other program has open."""
+    corners = things.rings.corners + (things.image.crop or (0, 0))[:2]
+    return things.rings._replace(corners=corners).polygons(len(things))
+
+
+def _stack_position(image: Image) -> dict[str, Any]:
+    """Return the fields that tie a ROI to its plane. With none, it shows on every plane."""
+    if image.planes == 1:
+        return {}
+    places = dict(zip(dict(image.stack), position_of(image.stack, image.plane), strict=True))
+    if len(places) == 1 and image.kind != "channels":
+        return {"position": (image.plane + 1) * (not image.projected)}
+    depth = places.get("slice", -1) + 1
+    return {"z_position": depth * (not image.projected), "t_position": places.get("time", -1) + 1}
 
 
 def _composite(rings: list[Array]) -> Array:
@@ -84,7 +102,7 @@ def write_qupath(subject: Subject, path: Path) -> None:
             found["metadata"] = {"ANNOTATION_DESCRIPTION": thing.note}
         return found
 
-    shapes = map(_geometry, things.polygons())
+    shapes = map(_geometry, _in_file(things))
     _write_features(path, {}, shapes, map(properties, things.each, rows_of(table)))
 
 
@@ -107,7 +125,7 @@ def write_centroids(subject: Subject, path: Path) -> None:
 def check_on_map(image: Image) -> None:
     if not (image.georeference and image.georeference.transform):
         cause = "only control points" if image.georeference else "no place on a map"
-        raise MshiError(f"{image.name} has {cause}; export qupath for outlines in pixels.")
+        raise MshiError(f"{image.name} has {cause}; use a GeoTIFF, or export for QuPath or Fiji.")
 
 
 def _coordinate_system(image: Image) -> dict[str, Any]:

@@ -1,13 +1,145 @@
-"""The annotated picture."""
+"""The annotated picture, as a raster or as vectors over the image's own pixels."""
 
+import textwrap
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from mshi_desktop import algorithms
+from mshi_desktop.arrays import Array
+from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.flatten import flattened
+from mshi_desktop.drawing.overlays.graph import FEW_NODES, graph_strokes
+from mshi_desktop.drawing.overlays.marks import NOTE_WIDTH
+from mshi_desktop.drawing.overlays.overlay import AREA_A_DIGIT, MOST_NUMBERS
+from mshi_desktop.drawing.overlays.sheet import Sheet, Tag, paints
+from mshi_desktop.drawing.palette import CATEGORIES, INK, UNSORTED, WHITE, rgb
+from mshi_desktop.drawing.scale_bar import scale_bar
+from mshi_desktop.drawing.scene import Overlays, Scene
+from mshi_desktop.drawing.viewport import Viewport
 from mshi_desktop.files.exports.subject import Subject
-from mshi_desktop.files.writing import write_pixels
+from mshi_desktop.files.figures.style import PAGE_INCHES
+from mshi_desktop.files.writing import write_bytes, write_pixels
+
+VECTOR_ENDINGS = (".svg", ".pdf")
+TINTS = {"objects": 0.28, "classes": 0.5, "regions": 0.55}
+LEAST_SIDE = 100  # In dots. A legend or a scale bar would hide a smaller picture.
+GRAPH_POINTS = 700  # A vector graph is as fine as on a screen of this size.
+
+Words = tuple[list[Tag], list[tuple[str, str]], tuple[float, str] | None]
 
 
 def write_picture(subject: Subject, path: Path) -> None:
-    pixels = flattened(replace(subject.scene, cut=subject.regions, browsing=False, changes=False))
-    write_pixels(path, pixels, colour=True, alpha=pixels.shape[2] == 4)
+    if (ending := path.suffix.lower()) in VECTOR_ENDINGS:
+        write_bytes(path, _vectors(subject, ending))
+    else:
+        pixels = picture(subject)
+        write_pixels(path, pixels, colour=True, alpha=pixels.shape[2] == 4)
+
+
+def picture(subject: Subject, stride: int = 1) -> Array:
+    """Return RGB, or RGBA if some of the image is invalid."""
+
+    def draw(sheet: Sheet) -> None:
+        things = subject.things
+        colours = rgb(INK, *(thing.colour for thing in things.each))
+        seen = sheet.seen(things.places, np.arange(len(colours), dtype=np.int32))
+        sheet.fill(seen, paints(colours, _tint(subject)))
+        if subject.outlined:
+            sheet.outline(seen, paints(colours, 1), 1.5 if subject.content == "objects" else 1)
+
+    pixels = flattened(_scene(subject), stride, None if subject.content == "regions" else draw)
+    tags, legend, bar = _words(subject)
+    if min(pixels.shape[:2]) * stride < LEAST_SIDE:
+        legend, bar = [], None
+    if not (tags or legend or bar):
+        return pixels
+    from mshi_desktop.files.figures.annotation import write_on
+
+    return write_on(pixels, subject.image.shape, tags, legend, bar)
+
+
+def _tint(subject: Subject) -> float:
+    return TINTS[subject.content] * subject.coloured
+
+
+def _scene(subject: Subject) -> Scene:
+    """Return the ground, and whatever is drawn of the regions."""
+    shown, looks, result = subject.scene.overlays, subject.looks, subject.result
+    overlays = Overlays(0, graph=looks.graph * (shown.graph or 1))
+    scene = Scene(subject.image, subject.scene.tones, overlays=overlays)
+    if subject.content != "regions":
+        return replace(scene, cut=subject.regions) if looks.graph else scene
+    overlays = overlays._replace(
+        outlines=subject.outlined * (shown.outlines or Overlays().outlines)
+    )
+    if subject.coloured:
+        distinct = shown.distinct or _tint(subject) * (not shown.means)
+        overlays = overlays._replace(means=shown.means, distinct=distinct)
+    position = Position(result.last)
+    return replace(scene, result=result, position=position, cut=subject.regions, overlays=overlays)
+
+
+def _vectors(subject: Subject, ending: str) -> bytes:
+    from mshi_desktop.files.figures.annotation import Shape, vector_picture
+
+    scene, things, looks = _scene(subject), subject.things, subject.looks
+    rows, columns = shape = subject.image.shape
+    ground = flattened(replace(scene, overlays=scene.overlays._replace(outlines=0, graph=0)))
+    shapes, graph = [], None
+    if looks.graph:
+        viewport = Viewport.whole(shape, GRAPH_POINTS / max(shape))
+        graph = graph_strokes(subject.regions, viewport, scene.overlays.graph)
+        graph = graph._replace(radii=graph.radii * 72 * PAGE_INCHES / GRAPH_POINTS)
+        if subject.regions.count > FEW_NODES:  # Fine lines need a calm ground.
+            frame = np.array([(0, 0), (columns, 0), (columns, rows), (0, rows), (0, 0)])
+            shapes.append(Shape([frame], INK, 0.55, 0, 0))
+    regions, rings = subject.content == "regions", defaultdict(list)
+    for thing, parts in zip(things.each, things.polygons(), strict=True):
+        rings[WHITE if regions else thing.colour] += [ring for part in parts for ring in part]
+    fill = 0 if regions else _tint(subject)
+    line = scene.overlays.outlines * (0.45 if looks.graph else 1) if regions else subject.outlined
+    spacing = 72 * PAGE_INCHES / max(1, sum(map(len, rings.values()))) ** 0.5
+    width = float(np.clip(spacing / 50, 0.15, 0.6 if regions else 1))
+    shapes += [Shape(own, colour, fill, line, width) for colour, own in rings.items()]
+    return vector_picture(ground, shapes, graph, _words(subject), ending)
+
+
+def _words(subject: Subject) -> Words:
+    looks = subject.looks
+    bar = scale_bar(subject.pixel_size, subject.image.shape[1] / 4) if looks.scale_bar else None
+    if subject.content == "regions":
+        return _tags(subject) if looks.numbers else [], [], bar
+    coloured = subject.outlined or subject.coloured
+    return _tags(subject), _legend(subject) if looks.legend and coloured else [], bar
+
+
+def _legend(subject: Subject) -> list[tuple[str, str]]:
+    things = subject.things
+    counts = Counter(thing.category for thing in things.each)
+    used = [category for category in things.categories if counts[category]]
+    if subject.content == "classes":  # Past the palette's end, colours no longer tell them apart.
+        return [(each.colour, each.name) for each in used] * (len(used) <= len(CATEGORIES))
+    entries = [(each.colour, f"{each.name} ({counts[each]:,})") for each in used]
+    return entries + [(UNSORTED, f"Other ({counts[None]:,})")] * bool(used and counts[None])
+
+
+def _tags(subject: Subject) -> list[Tag]:
+    """Return every name and note, and the numbers of the largest that have room for one."""
+    things, looks = subject.things, subject.looks
+    if not (things.each and (looks.numbers or any(t.name or t.note for t in things.each))):
+        return []
+    shapes = algorithms.measure_shapes(things.places, len(things))
+    points = algorithms.inner_points(things.places, np.vstack([[0, 0], shapes.centres]))[1:]
+    areas = shapes.pixels * (72 * PAGE_INCHES / max(things.image.shape)) ** 2
+    roomy = np.flatnonzero(areas >= AREA_A_DIGIT / 2 * len(str(things.each[-1].number)))
+    numbered = set(roomy[np.argsort(-areas[roomy])[: MOST_NUMBERS * looks.numbers]].tolist())
+    tags = []
+    for place, thing in enumerate(things.each):
+        title = f"{str(thing.number) * (place in numbered)} {thing.name * looks.names}".strip()
+        lines = [title, *textwrap.wrap(thing.note * looks.notes, NOTE_WIDTH)]
+        if text := "\n".join(filter(None, lines)):
+            tags.append((points[place, 0], points[place, 1], text))
+    return tags

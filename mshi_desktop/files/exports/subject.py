@@ -15,28 +15,37 @@ from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.palette import CATEGORIES
-from mshi_desktop.drawing.scene import Scene, shows_merges
+from mshi_desktop.drawing.scene import Overlays, Scene, shows_merges
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.exports.things import Things, classes_of, objects_of, regions_of
+from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.hooks import Tick, no_tick
 
 Content = Literal["regions", "classes", "objects"]
 CONTENTS: tuple[Content, ...] = ("regions", "classes", "objects")
+LACKING = {
+    "classes": "There are no classes to export; use a method that sorts values, such as Otsu.",
+    "objects": "There are no objects to export; select one, or use Find Objects.",
+}
 
 
 class Looks(NamedTuple):
     """What the annotated picture shows."""
 
-    outlines: bool = True
+    outlines: bool | None = None
     colours: bool | None = None
-    """Unless told, objects and classes are tinted, and regions are filled as in the scene."""
+    """Unless told, objects and classes have both, and regions are drawn as in the scene."""
     numbers: bool = False
     names: bool = True
     notes: bool = True
     graph: bool = False
     legend: bool = True
     scale_bar: bool = True
+
+    def following(self, overlays: Overlays) -> "Looks":
+        """Return these looks with the numbers and the graph as the window shows them."""
+        return self._replace(numbers=overlays.numbers > 0, graph=overlays.graph > 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +72,38 @@ class Subject:
         scene = Scene(image, Tones.of(image), result, Position(result.last), work=work)
         return cls(result, None, scene, content)
 
+    def seen_as(self, view: SavedView) -> "Subject":
+        """Return this subject with the contrast and the overlays that a project was saved with."""
+        overlays = Overlays(**{k: v for k, v in view.overlays.items() if k in Overlays._fields})
+        tones, ranges = self.scene.tones, view.ranges or ()
+        if len(ranges) == len(tones.ranges) and all(low < high for low, high in ranges):
+            tones = replace(tones, ranges=ranges)
+        scene = replace(self.scene, tones=tones, overlays=overlays)
+        return replace(self, scene=scene, looks=Looks().following(overlays))
+
     def about(self, content: Content) -> "Subject":
         """Return this subject with another content. Several exports share what that measures."""
         if content == self.content:
             return self
         return self._kept.setdefault(content, replace(self, content=content))
+
+    def has(self, content: Content) -> bool:
+        """Tell, without any work, whether there is such a thing to export."""
+        if content == "classes":
+            return self.result.history.records[self.result.last].palette is not None
+        work = self.scene.work
+        return content == "regions" or not work or bool(work.plane.objects or work.plane.selection)
+
+    @property
+    def outlined(self) -> bool:
+        usual = self.content != "regions" or self.scene.overlays.outlines > 0
+        return usual if self.looks.outlines is None else self.looks.outlines
+
+    @property
+    def coloured(self) -> bool:
+        overlays = self.scene.overlays
+        usual = self.content != "regions" or overlays.means > 0 or overlays.distinct > 0
+        return usual if self.looks.colours is None else self.looks.colours
 
     @property
     def image(self) -> Image:
@@ -88,9 +124,14 @@ class Subject:
             free = work.plane.selection and work.permit(taking=False)(work.plane.selection)
             return (keep(work) if free else work).project
         recipe = self.result.recipe
-        work = use_recipe(Work(Project(recipe, (Plane(self.image),))), recipe, CATEGORIES)
-        found = find(recipe.preparation.limit(self.image), recipe.finding)
-        return take_found(work, found.labels).project
+        found = find(recipe.preparation.limit(self.image), recipe.finding, self.tick)
+        return take_found(self.blank_work, found.labels).project
+
+    @property
+    def blank_work(self) -> Work:
+        """A project of the result's image and recipe, with no objects."""
+        recipe = self.result.recipe
+        return use_recipe(Work(Project(recipe, (Plane(self.image),))), recipe, CATEGORIES)
 
     @cached_property
     def things(self) -> Things:
@@ -101,8 +142,5 @@ class Subject:
             classes = None if shows_merges(self.regions, result) else result.classes
             return regions_of(self.image, self.regions, classes, self.pixel_size)
         if result.classes is None:
-            raise MshiError(
-                f"{result.used.method.title} gave no classes; export the regions, or use a method "
-                "that sorts values, such as Otsu."
-            )
+            raise MshiError(LACKING["classes"])
         return classes_of(self.image, result.classes, self.pixel_size)

@@ -1,11 +1,14 @@
 """Every export: its name, its endings, its writer, and what it can be of."""
 
+from dataclasses import replace
 from functools import partial
 
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.settings import unknown
-from mshi_desktop.files.exports import images, outlines, picture, sheets, training
+from mshi_desktop.errors import MshiError
+from mshi_desktop.files.exports import charts, images, outlines, picture, report, sheets, training
 from mshi_desktop.files.exports.export import Export
+from mshi_desktop.files.figures import ANIMATION_ENDINGS, FIGURE_ENDINGS
 
 TIFF_FIRST, PNG_FIRST = (".tif", ".tiff", ".png"), (".png", ".tif", ".tiff")
 
@@ -14,8 +17,39 @@ _TABLE = (
         "overlay",
         "Annotated picture",
         "The image at full resolution, with what you choose drawn on it.",
-        PNG_FIRST,
+        (".png", *picture.VECTOR_ENDINGS, ".tif", ".tiff"),
         picture.write_picture,
+    ),
+    Export(
+        "histogram",
+        "Histogram",
+        "The original's values behind those of the current step, one journal column each.",
+        FIGURE_ENDINGS,
+        charts.write_histogram,
+        ("regions",),
+    ),
+    Export(
+        "entropy",
+        "Entropy curve",
+        "The decline over the steps and the merges, beside the stopping rule.",
+        FIGURE_ENDINGS,
+        charts.write_entropy,
+        ("regions",),
+    ),
+    Export(
+        "playback",
+        "Animation",
+        "The whole timeline, with its curve beside it.",
+        ANIMATION_ENDINGS,
+        charts.write_playback,
+        ("regions",),
+    ),
+    Export(
+        "report",
+        "Report",
+        "One page with the picture, the curves, the table, and all that repeats the run.",
+        (".html",),
+        report.write_report,
     ),
     Export(
         "labels",
@@ -146,9 +180,15 @@ EXPORTS = {export.name: export for export in _TABLE}
 
 
 def export_named(name: str) -> Export:
+    """Return an export by its name, which may choose one of its endings: "overlay.svg"."""
+    name, dot, kind = name.partition(".")
     if name not in EXPORTS:
         raise unknown("export", name, EXPORTS)
-    return EXPORTS[name]
+    export = EXPORTS[name]
+    if dot and dot + kind not in export.endings:
+        raise MshiError(f"The export {name} must end in {' or '.join(export.endings)}.")
+    endings = sorted(export.endings, key=lambda ending: ending != dot + kind)
+    return replace(export, endings=tuple(endings))
 
 
 def usual_exports(result: Result) -> list[Export]:

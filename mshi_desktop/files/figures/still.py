@@ -5,6 +5,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from mshi_desktop.arrays import Array
 from mshi_desktop.drawing.panels import Panel
 from mshi_desktop.files.figures.style import styled
 from mshi_desktop.files.writing import check_ending, write_bytes
@@ -28,6 +31,16 @@ def figure_bytes(
 
     with styled():
         return encoded(figure_of(panels, columns, title, PRINT_DPI), ending)
+
+
+def figure_pixels(panels: Sequence[Panel], dpi: float) -> Array:
+    """Return a figure as RGBA."""
+    from mshi_desktop.files.figures.painting import figure_of
+
+    with styled():
+        canvas: Any = figure_of(panels, None, "", dpi).canvas
+        canvas.draw()
+    return np.asarray(canvas.buffer_rgba())
 
 
 def encoded(figure: Any, ending: str) -> bytes:

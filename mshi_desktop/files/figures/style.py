@@ -9,9 +9,14 @@ from typing import Any
 
 from mshi_desktop.drawing.palette import LIGHT, WHITE
 
+PAGE_INCHES = 7  # A journal's two columns.
+# Fonts that come with the systems, for the scripts that matplotlib's own lacks.
+OTHER_SCRIPTS = (
+    *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),
+    *("Arial Unicode MS", "Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai"),
+)
 STYLE: Any = {
     "font.size": 8,
-    "font.family": "DejaVu Sans",
     "text.color": LIGHT.text,
     "text.parse_math": False,  # A "$" in a name is a dollar.
     "figure.facecolor": WHITE,
@@ -28,6 +33,7 @@ STYLE: Any = {
     "legend.edgecolor": "none",
     "legend.handlelength": 1.5,
     "pdf.fonttype": 42,  # Journals refuse Type 3 fonts.
+    "svg.fonttype": "none",  # Text stays text, for a drawing program to edit.
     "svg.hashsalt": "mshi",  # The same figure gives the same bytes.
     **{
         f"{axis}tick.{name}": value
@@ -44,9 +50,12 @@ logging.getLogger("fontTools").setLevel(logging.ERROR)
 @contextmanager
 def styled() -> Iterator[None]:
     """Draw and save inside this, so that the caller's own matplotlib settings play no part."""
+    import matplotlib.font_manager
     import matplotlib.style
 
-    with _LOCK, matplotlib.style.context(["default", STYLE]):
+    installed = matplotlib.font_manager.get_font_names()
+    fonts = ["sans-serif", *(font for font in OTHER_SCRIPTS if font in installed)]
+    with _LOCK, matplotlib.style.context(["default", STYLE | {"font.family": fonts}]):
         yield
 
 

@@ -1,6 +1,7 @@
 """Dialogs that answer through a callback, so that no nested event loop runs."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -30,44 +31,43 @@ def ask(
     box.open()
 
 
+def ask_to_replace(parent: QWidget, path: Path, then: Callable[[], object]) -> None:
+    """Call `then` at once if there is no such file, and else once the user agrees to lose it."""
+    if os.path.lexists(path):  # Unlike Path.exists, it takes a name that is too long.
+        answers = {"Cancel": (Role.RejectRole, None), "&Replace": (Role.AcceptRole, then)}
+        ask(parent, f"Replace {path.name}?", "A file of that name exists.", answers)
+    else:
+        then()
+
+
 def ask_where(
     parent: QWidget,
     settings: QSettings,
     title: str,
-    image: Image,
+    image: Image | None,
     name: str,
     filters: Mapping[str, str],
     then: Callable[[Path], object],
+    more_endings: Sequence[str] = (),
 ) -> None:
     """Ask where to write, starting in the last folder used or else beside the image.
 
     Args:
         filters: each kind of file as the dialog lists it, and its ending.
+        more_endings: others that may be typed.
     """
 
     def chosen(typed: str) -> None:
         path = Path(typed)
         settings.setValue("folder", str(path.parent))
-        if path.suffix.lower() in (*ENDINGS, *filters.values()):
+        if path.suffix.lower() in (*ENDINGS, *filters.values(), *more_endings):
             then(path)
             return
         # Qt takes the end of "dose 0.5" for an ending, so it neither adds ours nor asks.
         path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
-        if path.exists():
-            answers = {
-                "Cancel": (Role.RejectRole, None),
-                "&Replace": (Role.AcceptRole, lambda: then(path)),
-            }
-            ask(parent, f"Replace {path.name}?", "A file of that name exists.", answers)
-        else:
-            then(path)
+        ask_to_replace(parent, path, lambda: then(path))
 
-    beside = (
-        image.path.parent
-        if image.path and not image.path.is_relative_to(RESOURCES)
-        else Path.home()
-    )
-    dialog = QFileDialog(parent, title, str(settings.value("folder", str(beside))))
+    dialog = QFileDialog(parent, title, starting_folder(settings, image))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
     dialog.setDefaultSuffix(next(iter(filters.values())))
@@ -76,3 +76,9 @@ def ask_where(
     dialog.fileSelected.connect(chosen)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
+
+
+def starting_folder(settings: QSettings, image: Image | None) -> str:
+    path = image.path if image else None
+    beside = path.parent if path and not path.is_relative_to(RESOURCES) else Path.home()
+    return str(settings.value("folder", str(beside)))

@@ -1,0 +1,1 @@
+"""The dialog that asks what an export is for."""
