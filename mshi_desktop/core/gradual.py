@@ -1,25 +1,19 @@
-"""Methods whose step can be watched while it is computed."""
+"""Watching a step while it is computed."""
 
-from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
+from mshi_desktop import algorithms
 from mshi_desktop.arrays import Levels
-from mshi_desktop.core.levels.working import Working
-from mshi_desktop.core.method import Method, State
+from mshi_desktop.core.method import State
 from mshi_desktop.hooks import Tick
 
 
-class Gradual(Method):
-    """A method that fills in a step's picture from the top down."""
+@dataclass(frozen=True, kw_only=True)
+class Watched(State):
+    """A state whose successor somebody would like to see as it fills in."""
 
-    @abstractmethod
-    def advance_into(self, out: Levels, working: Working, state: State, tick: Tick) -> State:
-        """Compute the next step, with `out` as its picture. What `out` held does not matter."""
-
-    def advance(self, working: Working, state: State, tick: Tick) -> State:
-        return self.advance_into(np.empty_like(working.levels), working, state, tick)
+    show: Callable[[Levels], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,3 +23,11 @@ class Unfinished:
     index: int
     levels: Levels
     """The step before, which this one is replacing from the top down."""
+
+
+def canvas(state: State, tick: Tick) -> Levels:
+    """Return a copy of a state's picture, for a method to turn into the next one in full view."""
+    levels = algorithms.copied(state.levels, algorithms.held(tick, 0.0))
+    if isinstance(state, Watched):
+        state.show(levels)
+    return levels

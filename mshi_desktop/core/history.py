@@ -11,7 +11,7 @@ import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Levels
-from mshi_desktop.core.gradual import Gradual, Unfinished
+from mshi_desktop.core.gradual import Unfinished, Watched
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.method import ENTROPY, Method, State
 from mshi_desktop.core.sorting.palette import Palette
@@ -61,14 +61,13 @@ class History:
     def extend(self, tick: Tick) -> None:
         """Compute one more step."""
         index = len(self.records)
-        before = self.state(index - 1, tick)
-        if not isinstance(self.method, Gradual):
-            self._add(index, self.method.advance(self.working, before, tick))
-            return
-        out = algorithms.copied(before.levels, algorithms.held(tick, 0.0))
-        self.unfinished = Unfinished(index, out)
+
+        def show(levels: Levels) -> None:
+            self.unfinished = Unfinished(index, levels)
+
+        before = Watched(**vars(self.state(index - 1, tick)), show=show)
         try:
-            self._add(index, self.method.advance_into(out, self.working, before, tick))
+            self._add(index, self.method.advance(self.working, before, tick))
         finally:
             self.unfinished = None
 

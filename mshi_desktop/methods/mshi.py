@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 from mshi_desktop import algorithms
-from mshi_desktop.arrays import Levels
-from mshi_desktop.core.gradual import Gradual
+from mshi_desktop.core.gradual import canvas
 from mshi_desktop.core.levels.spaces import Space
 from mshi_desktop.core.levels.working import Working
-from mshi_desktop.core.method import ENTROPY, STOPPING, Ending, Gauge, Quantity, State
+from mshi_desktop.core.method import ENTROPY, STOPPING, Ending, Gauge, Method, Quantity, State
 from mshi_desktop.core.settings import VALUE_UNIT, Look, setting
 from mshi_desktop.hooks import Tick
 
@@ -22,7 +21,7 @@ PUBLISHED_THRESHOLDS = {NED: 0.9, ABSOLUTE_DIFFERENCE: 0.75, ENTROPY_CHANGE: 0.0
 RULES = {rule.key: rule for rule in PUBLISHED_THRESHOLDS}
 
 
-class Mshi(Gradual):
+class Mshi(Method):
     """The mean shift iterative algorithm."""
 
     name = "mshi"
@@ -86,9 +85,10 @@ class Mshi(Gradual):
         assert self.range_radius
         return self.range_radius / LEVELS_A_RADIUS
 
-    def advance_into(self, out: Levels, working: Working, state: State, tick: Tick) -> State:
+    def advance(self, working: Working, state: State, tick: Tick) -> State:
         assert self.range_radius
         valid, radius = working.image.valid, working.in_levels(self.range_radius)
+        out = canvas(state, tick)
         algorithms.filter_levels(state.levels, valid, self.spatial_radius, radius, tick, out)
         size, ending = working.grid.size, algorithms.held(tick, 1.0)
         counts = algorithms.level_counts(out, valid, size, ending)
