@@ -15,6 +15,7 @@ BYTES_A_PIXEL = 40
 BYTES_A_SAMPLE = 12
 ALWAYS_FITS = 64 << 20  # Asking the system would take longer than such a job's first step.
 
+UNITS = ((1e9, "GB"), (1e6, "MB"), (1e3, "kB"))
 CONTAINER = Path("/sys/fs/cgroup")
 
 
@@ -51,6 +52,5 @@ def require_room(image: Image, channels: Sequence[int] | None = None) -> None:
 
 def amount(count: int) -> str:
     """Return a number of bytes in words."""
-    if count >= 1e9:
-        return f"{count / 1e9:,.1f} GB"
-    return f"{count / 1e6:.0f} MB" if count >= 1e7 else f"{count / 1e3:,.0f} kB"
+    size, unit = next((each for each in UNITS if count >= each[0]), UNITS[-1])
+    return f"{count / size:,.{int(count < 10 * size)}f} {unit}"

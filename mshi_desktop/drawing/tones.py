@@ -43,8 +43,9 @@ class Tones:
         bulk = np.where(bulk[0] < bulk[1], bulk, extremes)
         if image.kind == "colour":  # One range for all three, or the hues would shift.
             bulk[:], extremes[:] = ([[span.min()], [span.max()]] for span in (bulk, extremes))
-        plain = bulk.max() >= DIM_TOP if pixels.dtype == np.uint8 else image.kind == "colour"
+        plain = False
         if pixels.dtype == np.uint8:
+            plain = bulk.max() >= DIM_TOP and image.kind != "channels"
             extremes[:] = [[0], [255]]
         elif image.kind == "colour":
             plain = bulk.max() > extremes.max() / 4  # Not so where a hot pixel dims all else.

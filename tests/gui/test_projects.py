@@ -171,3 +171,23 @@ def test_several_callers_can_wait_for_one_edit(user):
         user.window.projects.when_safe(lambda name=name: called.append(name))
     user.settle()
     assert called == ["a", "b"]
+
+
+def test_two_windows_keep_their_own_autosaves(user, target, monkeypatch):
+    monkeypatch.setattr(autosave, "DELAY_MS", 0)
+    first, copies = user.window, {}
+    for name, place in (("a.png", (30, 30)), ("b.png", (5, 70))):
+        user.start()
+        user.window.autosave.offer_recovery()
+        assert QApplication.activeModalWidget() is None
+        user.open(target, name)
+        user.click_at(*place)
+        user.press("Return")
+        user.until(user.window.autosave.path.exists)
+        user.settle()
+        copies[user.window] = user.objects[1]
+    for window, patch in copies.items():
+        assert load_project(window.autosave.path)[0].plane.objects[0].patch == patch
+        user.window = window
+        user.quit()
+    user.window = first

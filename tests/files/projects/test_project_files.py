@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+import tracemalloc
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -16,15 +17,18 @@ from mshi_desktop.core.image import Georeference, PixelSize
 from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.core.objects.project import Category, Object, Plane, Project
 from mshi_desktop.core.recipe import Rule
+from mshi_desktop.files.projects import loading
 from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.files.projects.loading import load_project
 from mshi_desktop.files.projects.saving import save_project
 from mshi_desktop.methods import recipe_for
 
 FORMAT_1 = Path(__file__).with_name("format_1.mshi")
+FORMAT_2 = FORMAT_1.with_name("format_2.mshi")
 VIEW = SavedView(
     centre=(4.5, 3), zoom=8, ranges=((0, 99), (5, 50)), overlays={"graph": 0.5}, step=1
 )
+VIEW_2 = VIEW.model_copy(update={"colours": ("#00ffff", "#ff8000"), "hidden": (1,)})
 
 
 def example():
@@ -73,6 +77,25 @@ def example():
     )
 
 
+def example_2():
+    """The same, with all that format 2 added."""
+    project = example()
+    facts = {
+        "channel_colours": ("#0000ff", "#00ff00"),
+        "renamed": True,
+        "planes": 6,
+        "axes": (("time", 3), ("slice", 2)),
+        "crop": (100, 200, 110, 208),
+        "read_channels": (4, 2),
+        "joined": (Path("a_w1.tif"), Path("a_w2.tif")),
+    }
+    planes = tuple(
+        replace(plane, image=replace(plane.image, projected=bool(i), **facts).with_nodata(600.0))
+        for i, plane in enumerate(project.planes)
+    )
+    return replace(project, planes=planes)
+
+
 def assert_same(project, expected):
     for plane, other in zip(project.planes, expected.planes, strict=True):
         np.testing.assert_equal(vars(plane.image), vars(other.image))
@@ -104,14 +127,55 @@ def test_a_file_of_format_1_opens_whole():
     assert view == VIEW
 
 
+def test_a_file_of_format_2_opens_whole():
+    project, view = load_project(FORMAT_2)
+    assert_same(project, example_2())
+    assert view == VIEW_2
+    image = project.plane.image
+    assert (image.valid[0, 1], image.with_nodata(None).valid[0, 1]) == (False, True)
+
+
 def test_everything_comes_back_but_the_sources_path(tmp_path):
-    project = example()
-    with_path = project.with_plane(
-        image=replace(project.plane.image, path=Path("/home/patient/a.tif"))
-    )
+    project = example_2()
+    paths = tuple("/home/patient" / name for name in project.plane.image.joined)
+    with_path = project.with_plane(image=replace(project.plane.image, path=paths[0], joined=paths))
     save_project(with_path, tmp_path / "a.mshi", VIEW, quick=True)
     assert_same(load_project(tmp_path / "a.mshi")[0], project)
     assert b"patient" not in (tmp_path / "a.mshi").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["../../b.tif", "/etc/b.tif", "..\\..\\b.tif"])
+def test_names_lead_nowhere_and_nothing_is_unpacked_to_disk(tmp_path, name):
+    def change(document, members):
+        document["planes"][1]["image"].update(name=name, joined=[name, name])
+        members["../stray.txt"] = b"text"
+
+    (folder := tmp_path / "inner").mkdir()
+    image = load_project(rewritten(folder, change))[0].plane.image
+    assert (image.name, image.stem, image.joined[0]) == ("b.tif", "b_plane2", Path("b.tif"))
+    assert [path.name for path in tmp_path.rglob("*")] == ["inner", "changed.mshi"]
+
+
+def test_a_file_that_would_not_fit_in_memory_is_not_unpacked(tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "free_bytes", lambda: 5_000_000)
+    assert_same(load_project(FORMAT_1)[0], example())
+    path = rewritten(
+        tmp_path, lambda d, m: m.update({"planes/1/masks.npy": npy(np.zeros(10**6, "u1"))})
+    )
+    with pytest.raises(mshi.MshiError, match="unpacks to more than the 5.0 MB"):
+        load_project(path)
+
+
+def test_a_document_is_not_unpacked_past_its_stated_size(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.mshi", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("project.json", b" " * 30_000_000)
+        archive.getinfo("project.json").file_size = 100
+    tracemalloc.start()
+    with pytest.raises(mshi.MshiError, match="damaged"):
+        load_project(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3_000_000
 
 
 def test_real_georeferences_come_back(tmp_path, shared_data):
@@ -140,6 +204,10 @@ def huge_header():
         (lambda d, m: d["planes"][1]["objects"][0].update(box=[0, 0, 10**6, 10**6]), "outside"),
         (lambda d, m: d["planes"][1]["objects"][0].update(box=[2, 2, 3, 3]), "overlap"),
         (lambda d, m: d["planes"][1].update(next_number=3), "order"),
+        (lambda d, m: d["planes"][1]["image"].update(plane=0), "two planes"),
+        (lambda d, m: d["planes"][1]["image"].update(plane=5), "miscounted"),
+        (lambda d, m: d["planes"][1]["image"].update(axes=[["time", 2]]), "miscounted"),
+        (lambda d, m: d["planes"][1]["image"].update(crop=[5, 5]), "crop"),
         (lambda d, m: m.pop("planes/1/masks.npy"), "missing"),
         (lambda d, m: m.update({"planes/1/pixels.npy": huge_header()}), "cut short"),
         (lambda d, m: m.update({"planes/1/pixels.npy": npy(np.array([[print]]))}), "damaged"),
