@@ -8,6 +8,7 @@ from .histograms import level_counts as level_counts
 from .jit import watch_compiling as watch_compiling
 from .lab import lab_to_srgb as lab_to_srgb
 from .lab import srgb_to_lab as srgb_to_lab
+from .local_entropy import local_entropies as local_entropies
 from .losses import Tally as Tally
 from .masks import cut_apart as cut_apart
 from .masks import deepest_pixel as deepest_pixel

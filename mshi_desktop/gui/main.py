@@ -7,13 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mshi_desktop.assets import samples
+from mshi_desktop.lessons.words import lessons
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="mshi-desktop", description="Segment images by eye.")
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("image", nargs="?", type=Path, metavar="FILE", help="an image or a project")
+    files = "an image or a project; several images open as the channels of one"
+    source.add_argument("image", nargs="*", default=[], type=Path, metavar="FILE", help=files)
     source.add_argument("--sample", choices=samples(), help="a bundled image to open")
+    numbers = range(1, len(lessons()) + 1)
+    parser.add_argument("--lesson", type=int, choices=numbers, metavar="N", help="start a lesson")
     given = parser.parse_args(arguments)
 
     from PySide6.QtCore import QSettings, QStandardPaths
@@ -31,10 +35,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if given.sample:
         window.opening.open_sample(given.sample)
     elif given.image:
-        window.opening.open(given.image)
+        window.opening.open(*given.image)
     else:
         window.welcome.add_thumbnails()
-    window.autosave.offer_recovery()
+    if given.lesson:
+        window.learning.start(given.lesson)
+    else:
+        window.autosave.offer_recovery()
     status = application.exec()
     window.workers.join()
     return status

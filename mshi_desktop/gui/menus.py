@@ -29,7 +29,9 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         window.projects,
     )
     toggles, choices, export = image.overlays.toggles, tools.choices, window.exporting.menu
-    leave = action(window, "&Quit", window.close, "Ctrl+Q")
+    leave = action(
+        window, "&Quit", lambda: window.learning.go_home((window.home or window).close), "Ctrl+Q"
+    )
     about = action(window, "&About MSHi Desktop", lambda: _show_about(window))
     themes = _menu(window, "T&heme", window.themes.choices.actions())
     panels = _menu(window, "&Panels", [dock.toggleViewAction() for dock in window.docks])
@@ -101,6 +103,7 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         "&Segment": [form.run, form.stop, LINE, *presets, LINE, *moves, LINE, *research],
         "&Objects": objects,
         "&View": [*zooms, LINE, *looks, LINE, *comparing, LINE, themes, panels],
+        "&Learn": window.learning.entries,
         "&Help": [about],
     }
     for title, entries in menus.items():

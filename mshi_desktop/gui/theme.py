@@ -1,6 +1,6 @@
 """Light and dark: the palette, the style sheet, and icons in the colour of the text."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from string import Template
 
@@ -39,10 +39,19 @@ class Themes(QObject):
         self.choices.actions()[list(CHOICES).index(name)].setChecked(True)
         self._apply()
 
+    def refresh(self) -> None:
+        """Take up what another window has chosen."""
+        self.choose(name if (name := str(self._settings.value("theme"))) in CHOICES else "system")
+
+    def set_weight(self, weight: float) -> None:
+        self.current = replace(self.current, weight=weight)
+        self.changed.emit()
+
     def _apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         chosen = {"light": LIGHT, "dark": DARK}.get(str(self._settings.value("theme")))
-        self.current = chosen or (DARK if system_is_dark else LIGHT)
+        theme = chosen or (DARK if system_is_dark else LIGHT)
+        self.current = replace(theme, weight=self.current.weight)
         template = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
         sheet = template.substitute(asdict(self.current), icons=ICONS.as_posix())
         application = QApplication.instance()

@@ -1,5 +1,6 @@
 """The main window. It only arranges the features and connects them."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt, QTimer
@@ -14,6 +15,7 @@ from mshi_desktop.gui.documents.bookmark import Bookmark
 from mshi_desktop.gui.documents.exporting import Exporting
 from mshi_desktop.gui.documents.opening import Opening
 from mshi_desktop.gui.documents.projects import Projects
+from mshi_desktop.gui.lessons.learning import Learning
 from mshi_desktop.gui.menus import add_menus
 from mshi_desktop.gui.panels.categories import CategoryPanel
 from mshi_desktop.gui.panels.entropy import EntropyPanel
@@ -41,16 +43,22 @@ from mshi_desktop.gui.widgets import LEFT, RIGHT, STRETCH, column, label, make, 
 from mshi_desktop.gui.worker import Workers
 
 TITLE = "MSHi Desktop"
+LESSONS = {"Histogram": 1, "Settings": 2, "Entropy": 3, "Table": 7, "Cost and Loss": 8}
+"""Where each panel's help button leads."""
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, settings: QSettings, autosave_folder: Path) -> None:
+    def __init__(
+        self, settings: QSettings, autosave_folder: Path, home: "MainWindow | None" = None
+    ) -> None:
+        """A window with a `home` is the one for lessons, and leads back to that."""
         super().__init__()
+        self.home = home
         self.setWindowTitle(TITLE)
         self.setWindowIcon(QIcon(str(ICONS / "mshi-desktop.svg")))
         self.settings, self._may_close = settings, False
         self.themes = themes = Themes(self, settings)
-        self.workers = workers = Workers(self)
+        self.workers = workers = Workers(self, home.workers if home else None)
         self.session = session = Session(self, workers)
         self.timeline_cursor = cursor = Cursor(session)
         self.editor = editor = Editor(session, workers)
@@ -62,7 +70,7 @@ class MainWindow(QMainWindow):
         Drafts(session, view, workers)
 
         self.image = ImagePanel(session, cursor, view, workers, themes)
-        bench = Bench(self.image.canvas, session, editor, view, workers.new("previewer"))
+        bench = Bench(self.image.canvas, session, editor, view, sights, workers.new("previewer"))
         self.toolbox = Toolbox(bench, self.image.pointer, commands)
         self.timeline = TimelinePanel(session, cursor, self.playback, themes)
         self.form = Form(session, cursor, settings)
@@ -80,7 +88,8 @@ class MainWindow(QMainWindow):
         self.autosave = Autosave(self, autosave_folder, editor, self.projects, bookmark, workers)
         self.opening = Opening(self, session, self.projects, workers, settings)
         self.exporting = Exporting(self, session, cursor, view, writer, settings)
-        self.welcome = Welcome(self.opening, workers)
+        self.learning = Learning(self, partial(MainWindow, settings, autosave_folder, self))
+        self.welcome = Welcome(self.opening, self.learning.starts[0], workers)
         self.stage = Stage(self)
         self.comparing = Comparing(self)
         heard = [self.opening.reader, session.engine, editor.worker, writer]
@@ -95,11 +104,17 @@ class MainWindow(QMainWindow):
         themes.changed.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.home:
+            event.setAccepted(self.isHidden())
+            if self.isVisible():  # With nothing to go back to, closing the lesson closes all.
+                self.learning.go_home(None if self.home.session.image else self.home.close)
+            return
         if not self._may_close and (self.editor.pending or self.projects.unsaved):
             event.ignore()
             # Not from inside this event, where Qt ignores a second close.
             self.projects.when_safe(lambda: QTimer.singleShot(0, self, self.close_unasked))
             return
+        self.learning.presentation.toggle.setChecked(False)
         self.settings.setValue("geometry", self.saveGeometry())
         if self.session.image:
             self.settings.setValue("docks", self.stage.usual_docks())
@@ -171,6 +186,8 @@ class MainWindow(QMainWindow):
         parts = [label(title, "heading"), controls] if titled else [controls]
         layout = row(*parts, margins=(12 if titled else 6, 6, 10, 3))
         layout.setStretch(len(parts) - 1, 1)
+        if title in LESSONS:
+            layout.addWidget(self.learning.help_button(LESSONS[title]))
         heading.setLayout(layout)
         dock.setTitleBarWidget(heading)
         dock.setWidget(panel)
@@ -179,11 +196,11 @@ class MainWindow(QMainWindow):
         return dock
 
     def _show_image(self) -> None:
-        if self.stage.currentWidget() is not self.welcome:
+        while self._need_an_image:
+            self._need_an_image.pop().setEnabled(True)
+        if self.home or self.stage.currentWidget() is not self.welcome:
             return
-        self.stage.setCurrentIndex(1)
-        for command in self._need_an_image:
-            command.setEnabled(True)
+        self.stage.setCurrentWidget(self.work_page)
         if not self.restoreState(self._remembered("docks")):
             for dock in self.docks:
                 dock.show()

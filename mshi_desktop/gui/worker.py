@@ -143,8 +143,10 @@ class Workers(QObject):
 
     failed = Signal(str)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, elder: "Workers | None" = None) -> None:
+        """An `elder`, of another window, sees these out with its own."""
         super().__init__(parent)
+        self._keepers = [self, *filter(None, [elder])]
         self._all: list[Worker] = []
         self._finishing: list[Worker] = []
 
@@ -156,8 +158,9 @@ class Workers(QObject):
         """Return a new worker. With `finish`, its jobs are completed even if the window closes."""
         worker = Worker(self, name)
         worker.failed.connect(self.failed)
-        self._all.append(worker)
-        self._finishing += [worker] * finish
+        for keeper in self._keepers:
+            keeper._all.append(worker)
+            keeper._finishing += [worker] * finish
         return worker
 
     def close(self) -> None:

@@ -20,7 +20,7 @@ from mshi_desktop.core.result import Result
 from mshi_desktop.core.run import run
 from mshi_desktop.core.sorting.values import plain_step
 from mshi_desktop.errors import Cancelled, MshiError
-from mshi_desktop.hooks import NO_HOOKS, Hooks, Tick
+from mshi_desktop.hooks import NO_HOOKS, Hooks, Tick, no_tick
 
 TREE_CUTS = 24
 WARM_UP_SIDE = 48
@@ -69,8 +69,11 @@ class Judge:
         """Return labels from 0 as a contender, whose background is a region like any other."""
         present = np.unique(labels[self.valid])
         regions = (np.searchsorted(present, labels).astype(np.int32) + 1) * self.valid
-        found = self._scored(self._means(regions), regions, hooks.stage("Scoring the reference"))
-        return replace(found, outlined=True)
+        return self.of_labels(regions, hooks.stage("Scoring the reference"))
+
+    def of_labels(self, regions: Labels, tick: Tick = no_tick) -> Contender:
+        """Score the picture of these regions' means."""
+        return replace(self._scored(self._means(regions), regions, tick), outlined=True)
 
     def against(self, contender: Contender, reference: Labels) -> Contender:
         """Add the scores against a reference, in which 0 is the background."""

@@ -58,6 +58,8 @@ class Painter(QObject):
         assert self._view.scene
         self._worker.drop()
         self._sharpener.drop()
+        if self._view.turning:  # Keep the zoom, and the last plane until the next is drawn.
+            return
         self.frame = None
         self._canvas.begin(self._view.scene.image.shape)
         self.painted.emit()

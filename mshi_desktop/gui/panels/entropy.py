@@ -104,8 +104,9 @@ class _CursorPlot(Plot):
 
     def set_steps(self, x: Any, y: Any, colour: str) -> None:
         symbol = "o" if len(x) <= MOST_DOTS else None
-        style = {"symbolSize": 5, "symbolBrush": colour, "symbolPen": None}
-        self.steps.setData(x, y, pen=pen(colour, 2), symbol=symbol, **style)
+        weight = self._themes.current.weight
+        style = {"symbolSize": 5 * weight, "symbolBrush": colour, "symbolPen": None}
+        self.steps.setData(x, y, pen=pen(colour, 2 * weight), symbol=symbol, **style)
 
     def _redraw(self) -> None:
         self.set_theme(self._themes.current)
@@ -118,6 +119,7 @@ class _CursorPlot(Plot):
     def _mark(self) -> None:
         result, theme = self._session.result, self._themes.current
         point = self.point_at(result, self._cursor.position) if result else None
+        self.marker.setSize(10 * theme.weight)
         self.marker.setData(pos=[point] if point else [], brush=theme.text, pen=pen(theme.panel, 2))
 
     def _on_mouse(self, event: Any, axis: int | None = None) -> None:
@@ -147,7 +149,7 @@ class DeclinePlot(_CursorPlot):
         self.merges.setData(
             np.concatenate([chart.step_places, chart.merge_places]),
             np.concatenate([chart.step_entropies, chart.merge_entropies]),
-            pen=pen(theme.accent, 2),
+            pen=pen(theme.accent, 2 * theme.weight),
             fillLevel=0,
             brush=tint(theme.accent, 0.1),
         )
@@ -181,7 +183,6 @@ class RulePlot(_CursorPlot):
         self.threshold.setCursor(Qt.CursorShape.SizeVerCursor)
         anchors = [(0, 0), (0, 0)]
         self._tag = pg.InfLineLabel(self.threshold, position=0.02, anchors=anchors)
-        self._tag.setFont(self.getAxis("left").label.font())
         for item in (self.unused, self.threshold):
             self.addItem(item)
         self.threshold.sigDragged.connect(self._drag)
@@ -201,7 +202,8 @@ class RulePlot(_CursorPlot):
         self.threshold.setPen(pen(theme.muted, 1.5, dashed=True))
         self.threshold.setHoverPen(pen(theme.text, 2))
         self._tag.setColor(theme.muted)
-        self.name_axis("left", gauge.quantity.unit)
+        self._tag.setFont(self.getAxis("left").label.font())
+        self.name_axis("left", f"change ({gauge.quantity.unit})")
         self.name_axis(
             "bottom", f"{gauge.quantity.title} after each {result.used.method.step_words[0]}"
         )

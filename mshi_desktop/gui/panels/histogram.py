@@ -134,6 +134,7 @@ class HistogramPanel(QWidget):
 
     def _draw_bars(self, shown: list[Bars], colours: list[str], result: Result) -> None:
         log, thresholds = self.log.isChecked(), self._views.thresholds
+        width = math.ceil(self._themes.current.weight)
         top = max(bars.usual_top for bars in shown)
         least = min(bars.original[bars.original > 0].min() for bars in shown)
         floor, ceiling = (math.log10(least) - 0.3, 2) if log else (0, min(100, 2 * top))
@@ -146,7 +147,7 @@ class HistogramPanel(QWidget):
                 bars.edges, heights[0], stepMode="center", fillLevel=floor, brush=fill, pen=None
             )
             front.setData(
-                bars.edges, heights[1], stepMode="center", pen=pen(colour), antialias=False
+                bars.edges, heights[1], stepMode="center", pen=pen(colour, width), antialias=False
             )
         span = (min(bars.edges[0] for bars in shown), max(bars.edges[-1] for bars in shown))
         self.plot.setXRange(*span, padding=0.01)
@@ -154,8 +155,7 @@ class HistogramPanel(QWidget):
         powers = [(power, f"{10.0**power:g}") for power in range(2, math.floor(floor), -2)]
         self.plot.getAxis("left").setTicks([powers] if log else None)
         unit = result.history.working.space.unit
-        name = f"{thresholds.name} value" if thresholds else f"value ({unit})" if unit else "value"
-        name = html.escape(name)
+        name = html.escape(f"{thresholds.name if thresholds else 'value'} ({unit or 'as stored'})")
         if thresholds and thresholds.curve:  # A legend would lie across the thresholds.
             mark = f'<font color="{self._themes.current.contrast}">━</font>'
             name += f" &nbsp; {mark} {next(iter(thresholds.curve.lines))}"

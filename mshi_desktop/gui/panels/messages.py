@@ -51,7 +51,7 @@ class Status(QStatusBar):
 
     def __init__(self, session: Session, cursor: Cursor, workers: list[Worker]) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._cursor, self._workers = session, cursor, workers
+        self._session, self._cursor = session, cursor
         self._stages: dict[Worker, str] = {}
         self._notice = ""
         self._notice_timer = timer(self, NOTICE_MS, lambda: self.notify(""))
@@ -64,11 +64,15 @@ class Status(QStatusBar):
         self.addWidget(self.message, 1)
         self.addWidget(self.reading, 1)
         for worker in workers:
-            worker.progressed.connect(lambda *state, worker=worker: self._progress(worker, *state))
-            worker.busy_changed.connect(self._refresh)
+            self.listen(worker)
         session.result_changed.connect(lambda: self.notify(""))
         cursor.moved.connect(self._refresh)
         self._refresh()
+
+    def listen(self, worker: Worker) -> None:
+        """Show this worker's progress too."""
+        worker.progressed.connect(lambda *state: self._progress(worker, *state))
+        worker.busy_changed.connect(self._refresh)
 
     def notify(self, notice: str) -> None:
         """Show a passing notice."""

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPen
 
 from mshi_desktop.drawing.palette import Theme
 
-AXIS_WIDTH = 54
+AXIS_WIDTH, AXIS_HEIGHT = 54, 37
 
 
 class Plot(pg.PlotWidget):
@@ -23,21 +23,26 @@ class Plot(pg.PlotWidget):
         self.setMouseEnabled(False, False)
         self.disableAutoRange()
         self.getPlotItem().layout.setContentsMargins(6, 7, 12, 0)
-        self._colour = "black"
-        font = self.font()
-        font.setPointSizeF(font.pointSizeF() * 0.88)
+        self._theme: Theme | None = None
         for side in ("left", "bottom"):
-            axis = self.getAxis(side)
-            axis.setStyle(tickFont=font, tickLength=3, maxTickLevel=0, hideOverlappingLabels=12)
-            axis.label.setFont(font)
-            axis.enableAutoSIPrefix(False)
-        self.getAxis("left").setWidth(AXIS_WIDTH)
+            self.getAxis(side).setStyle(tickLength=3, maxTickLevel=0, hideOverlappingLabels=12)
+            self.getAxis(side).enableAutoSIPrefix(False)
 
     def set_theme(self, theme: Theme) -> None:
+        if theme == self._theme:
+            return
+        self._theme, font = theme, QGuiApplication.font()
+        font.setPointSizeF(font.pointSizeF() * 0.88 * theme.weight)
         self.setBackground(theme.panel)
+        self.getAxis("left").setWidth(AXIS_WIDTH * theme.weight)
+        self.getAxis("bottom").setHeight(AXIS_HEIGHT * theme.weight)
         for side in ("left", "bottom"):
-            self.getAxis(side).setPen(theme.faint)
-            self.getAxis(side).setTextPen(theme.muted)
+            axis = self.getAxis(side)
+            axis.setTickFont(font)
+            axis.label.setFont(font)
+            axis.setPen(pen(theme.faint, theme.weight))
+            axis.setTextPen(theme.muted)
+            axis.resizeEvent()
 
     def name_axis(self, side: str, text: str) -> None:
         axis = self.getAxis(side)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtGui import QAction, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QFrame, QPushButton, QToolButton, QWidget
 
 from mshi_desktop.arrays import with_channels
@@ -19,7 +19,7 @@ THUMBNAIL = 110
 
 
 class Welcome(QFrame):
-    def __init__(self, opening: Opening, workers: Workers) -> None:
+    def __init__(self, opening: Opening, learn: QAction, workers: Workers) -> None:
         super().__init__()
         self.setObjectName("welcome")
         choose = make(QPushButton, "Open an Image…", objectName="primary", minimumHeight=32)
@@ -46,9 +46,10 @@ class Welcome(QFrame):
             choose,
         )
         target.setLayout(column(*map(centred, lines), margins=(40, 56, 40, 56), gap=12))
-        offer = column(
-            target, centred(label("Or try a sample", "muted")), row(*self.buttons.values()), gap=14
-        )
+        self.learn = make(QPushButton, "Learn How Entropy Declines, in Nine Lessons")
+        self.learn.clicked.connect(learn.trigger)
+        pictures = centred(label("Or try a sample", "muted")), row(*self.buttons.values())
+        offer = column(target, *pictures, centred(self.learn), gap=14)
         self.setLayout(column(STRETCH, row(STRETCH, offer, STRETCH), STRETCH))
 
     def add_thumbnails(self) -> None:

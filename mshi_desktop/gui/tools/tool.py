@@ -15,6 +15,7 @@ from mshi_desktop.drawing.palette import INK, SELECTED, VERMILION, WHITE
 from mshi_desktop.gui.canvas.canvas import Canvas
 from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.state.session import Session
+from mshi_desktop.gui.state.sights import Sights
 from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.worker import Worker
 
@@ -29,6 +30,7 @@ class Bench:
     session: Session
     editor: Editor
     view: View
+    sights: Sights
     previewer: Worker
 
 
@@ -72,6 +74,11 @@ class Tool(QObject):
         points, self.points = self.points, []
         if points:
             self.use(points, any(self.far_apart(points[0], point) for point in points))
+
+    def put_down(self) -> None:
+        """Forget the gesture, as another tool is chosen."""
+        self.points = []
+        self.hover(None, "plain")
 
     def finish(self) -> bool:
         """End a gesture of several clicks. Tell whether there was one."""

@@ -10,6 +10,7 @@ from mshi_desktop.core.editing import clicking, correcting
 from mshi_desktop.gui.canvas.pointer import Pointer, mode_of
 from mshi_desktop.gui.commands import Commands
 from mshi_desktop.gui.tools.draw import BrushTool, EraserTool, PolygonTool, SplitTool
+from mshi_desktop.gui.tools.probe import ProbeTool
 from mshi_desktop.gui.tools.select import BoxTool, PanTool, SelectTool
 from mshi_desktop.gui.tools.survey import (
     AreaPolygonTool,
@@ -21,7 +22,7 @@ from mshi_desktop.gui.tools.survey import (
 from mshi_desktop.gui.tools.tool import Bench, Tool
 from mshi_desktop.gui.widgets import ShortenedLabel, action, make, row
 
-EVERYDAY = (PanTool, SelectTool, BoxTool, BrushTool, EraserTool, PolygonTool, SplitTool)
+EVERYDAY = (PanTool, SelectTool, BoxTool, BrushTool, EraserTool, PolygonTool, SplitTool, ProbeTool)
 SINGLE_USE = (AreaRectangleTool, AreaPolygonTool, ScaleTool)
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -63,8 +64,7 @@ class Toolbox(QFrame):
         self.choose(SelectTool)
 
     def choose(self, kind: type[Tool]) -> None:
-        self.tool.points = []
-        self.tool.hover(None, "plain")
+        self.tool.put_down()
         self.tool = self.tools[kind]
         self._everyday = self.tool if kind in EVERYDAY else self._everyday
         self.choices[kind].setChecked(True)

@@ -1,0 +1,87 @@
+"""Presentation mode: the whole screen, large type, thick lines, and a slide remote's keys."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QToolBar, QWidget
+
+from mshi_desktop.gui.widgets import action, make
+
+if TYPE_CHECKING:
+    from mshi_desktop.gui.window import MainWindow
+
+Key = Qt.Key
+ONWARD = (Key.Key_PageDown, Key.Key_Right, Key.Key_Down, Key.Key_Space)
+BACK = (Key.Key_PageUp, Key.Key_Left, Key.Key_Up)
+BLANK = (Key.Key_B, Key.Key_Period)
+PLAIN_SCREEN = 1120, 630  # The usual type would fill a screen of this size.
+
+
+class Presentation(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._hidden = window, list[QWidget]()
+        self._before = QByteArray(), QByteArray()
+        tip = "Present on the whole screen"
+        self.toggle = action(self, "&Present", self._set, ["F5", "Shift+F5"], "present", tip, True)
+        self.turn: Callable[[int], object] = window.timeline_cursor.step
+        """What the remote's two main keys do. Shift and an arrow always step the timeline."""
+        self.blind = make(QWidget, window, styleSheet="background: black", visible=False)
+        self.blind.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+
+    def _set(self, presenting: bool) -> None:
+        window, application = self._window, QApplication.instance()
+        assert application
+        if presenting:
+            self._before = window.saveGeometry(), window.saveState()
+            bars = window.menuBar(), window.statusBar(), window.toolbox
+            working = [
+                d for d in window.docks if d.objectName() in ("Settings", "Categories", "Table")
+            ]
+            spare = (*bars, *window.findChildren(QToolBar), *working * (not window.stage.holder))
+            self._hidden = [part for part in spare if part.isVisible()]
+            window.addActions(window.menuBar().actions())  # A hidden bar's shortcuts are dead.
+            application.installEventFilter(self)
+        else:
+            application.removeEventFilter(self)
+            for menu in window.menuBar().actions():
+                window.removeAction(menu)
+        for part in self._hidden:
+            part.setVisible(not presenting)
+        self.blind.hide()
+        size = window.screen().size()
+        weight = max(1.1, min(size.width() / PLAIN_SCREEN[0], size.height() / PLAIN_SCREEN[1]))
+        points = QApplication.font().pointSizeF() * weight
+        sizes = f"* {{ font-size: {points:.1f}pt; }} #page {{ font-size: {1.4 * points:.1f}pt; }}"
+        window.setStyleSheet(sizes * presenting)
+        if presenting:
+            window.showFullScreen()
+            sides = [dock for dock in window.docks if dock.isVisible()]
+            window.resizeDocks(sides, [size.width() // 3] * len(sides), Qt.Orientation.Horizontal)
+        else:
+            window.restoreGeometry(self._before[0])
+            if not window.stage.holder:
+                window.restoreState(self._before[1])
+        window.themes.set_weight(weight if presenting else 1)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:  # noqa: N802
+        if not (isinstance(event, QKeyEvent) and isinstance(watched, QWidget)):
+            return False
+        key, window = event.key(), self._window
+        if watched.window() is not window or key not in (*ONWARD, *BACK, *BLANK, Key.Key_Escape):
+            return False
+        event.accept()  # As an override, this keeps the key from its usual command.
+        if event.type() != QEvent.Type.KeyPress:
+            return True
+        if self.blind.isVisible() or key in BLANK:
+            self.blind.setGeometry(window.rect())
+            self.blind.setVisible(self.blind.isHidden())
+            self.blind.raise_()
+        elif key == Key.Key_Escape:
+            self.toggle.setChecked(False)
+        else:
+            stepping = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            (window.timeline_cursor.step if stepping else self.turn)(1 if key in ONWARD else -1)
+        return True

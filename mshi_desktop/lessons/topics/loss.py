@@ -1,0 +1,116 @@
+"""What a segmentation loses."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from mshi_desktop.arrays import with_channels
+from mshi_desktop.core.comparing.contender import Contender
+from mshi_desktop.core.comparing.judge import Judge
+from mshi_desktop.core.image import Image
+from mshi_desktop.core.levels.working import WHOLE
+from mshi_desktop.drawing.comparison import plane_chart, plate
+from mshi_desktop.drawing.panels import Axis, Chart, Plate, Series
+from mshi_desktop.drawing.tones import Tones
+from mshi_desktop.lessons.materials import eight_bit, reduced
+from mshi_desktop.lessons.page import Findings, Knob, Page, Situation
+from mshi_desktop.methods import COMPARED, METHODS, recipe_for
+
+SIDE = 320
+MOST_REGIONS = 1000
+
+
+@lru_cache(maxsize=1)
+def _judge(image: Image) -> tuple[Judge, Contender]:
+    judge = Judge(eight_bit(reduced(image, SIDE)))
+    return judge, judge.original()
+
+
+@lru_cache(maxsize=8)
+def _contender(image: Image, method: str, classes: int = 0) -> Contender:
+    return _judge(image)[0].run(recipe_for(method, **{"classes": classes} if classes else {}))
+
+
+def _cut(now: Situation) -> Contender:
+    """Return MSHi's regions, at a count that the knob sets on a logarithmic scale."""
+    whole = _contender(now.image, "mshi")
+    assert whole.result
+    labels = whole.result.cut(regions=round(MOST_REGIONS ** (now.knobs["fineness"] / 100)))
+    return replace(_judge(now.image)[0].of_labels(labels), tree=whole.tree)
+
+
+def _plate(name: str, contender: Contender, now: Situation) -> Plate:
+    image = _judge(now.image)[0].image
+    return plate(name, contender, image, Tones.of(image), 2 * SIDE)
+
+
+def channel(now: Situation) -> Findings:
+    (judge, original), cut = _judge(now.image), _cut(now)
+    sent, lost = original.scores["image_entropy"], cut.scores["region_entropy"]
+    error = with_channels(original.picture(WHOLE)).astype(int) - cut.picture(WHOLE)
+    rgba = np.dstack([np.broadcast_to(128 + error, (*error.shape[:2], 3)), 255 * judge.valid])
+    bars = (
+        Series("bars", np.array([0, sent - lost]), np.ones(1), "accent", "gets through"),
+        Series("bars", np.array([sent - lost, sent]), np.ones(1), "contrast", "lost"),
+    )
+    axes = Axis("information (bits a pixel)", (0, 8)), Axis("message (one pixel)", (0, 2), ticks=[])
+    panels = (
+        replace(_plate("Sent", original, now), caption=""),
+        replace(_plate("Received", cut, now), caption=""),
+        Plate("The difference", rgba.clip(0, 255).astype(np.uint8)),
+        Chart("The channel", *axes, bars),
+    )
+    numbers = {
+        "regions": cut.scores["regions"],
+        "sent": sent,
+        "lost": lost,
+        "kept": max(0, sent - lost),
+    }
+    return Findings(numbers, panels, right=1)
+
+
+def trade(now: Situation) -> Findings:
+    cut = _cut(now)
+    assert cut.tree is not None
+    chart = plane_chart({"": cut}, named=False)
+    least, layout = float(cut.tree[:, -1].sum()), cut.tree[0]
+    level = Series(
+        "line",
+        np.array([0, least]),
+        np.array([least, 0]),
+        "faint",
+        "the sum of one region",
+        dashed=True,
+    )
+    x, y = Axis(chart.x.name, (-0.3, layout.max() + 1)), Axis(chart.y.name, (0, 8.3))
+    chart = replace(chart, x=x, y=y, series=(*[level] * now.answered, *chart.series))
+    numbers = {**cut.scores, "one": _judge(now.image)[1].scores["image_entropy"]}
+    return Findings(numbers, (_plate("The regions", cut, now), chart), right=0)
+
+
+def methods(now: Situation) -> Findings:
+    classes = now.knobs["classes"]
+    found = {
+        METHODS[name].title: _contender(now.image, name, classes * (name != "mshi"))
+        for name in COMPARED
+    }
+    plates = [_plate(name, each, now) for name, each in found.items()]
+    chart = plane_chart(found)
+    chart = chart if now.answered else replace(chart, series=chart.series[:1])
+    numbers = {
+        f"{name}_{key}": each.scores[f"{key}_entropy"]
+        for name, each in zip(COMPARED, found.values(), strict=True)
+        for key in ("region", "layout")
+    }
+    losses = [round(numbers[f"{name}_region"], 2) for name in COMPARED]
+    return Findings(
+        numbers, (*plates, chart), 3 if losses.count(min(losses)) > 1 else int(np.argmin(losses))
+    )
+
+
+PAGES = (
+    Page(channel, "coffee", {"fineness": Knob(0, 100, 70, revealed=35)}),
+    Page(trade, "coffee", {"fineness": Knob(0, 100, 50)}),
+    Page(methods, "coffee", {"classes": Knob(2, 8, 4)}),
+)
