@@ -9,6 +9,8 @@ from .algorithms import weakly_equivalent as weakly_equivalent
 from .algorithms.clouds import cloud_distance as cloud_distance
 from .algorithms.clouds import graph_entropy as graph_entropy
 from .algorithms.sorting import otsu_thresholds as otsu_thresholds
+from .api.research import compress as compress
+from .api.research import propose_regions as propose_regions
 from .api.segmenting import find_objects as find_objects
 from .api.segmenting import segment as segment
 from .api.sources import read_image as read_image

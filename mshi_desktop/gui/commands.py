@@ -61,7 +61,7 @@ class Commands(QObject):
         number, taking = self._editor.category, self._editor.taking.isChecked()
 
         self._editor.apply(
-            "Keep", lambda work: correcting.keep(work, _for_new(work, number), separately, taking)
+            "Keep", lambda work: correcting.keep(work, for_new(work, number), separately, taking)
         )
 
     def assign(self, number: int) -> None:
@@ -108,7 +108,7 @@ class Commands(QObject):
             recipe, tick = work.project.recipe, job.hooks.stage("Finding objects")
             found = find(recipe.preparation.limit(work.plane.image), recipe.finding, tick)
             what = words.counted(found.count, "bright object" if found.bright else "dark object")
-            after = gathering.take_found(work, found.labels, _for_new(work, number))
+            after = gathering.take_found(work, found.labels, for_new(work, number))
             new = after.plane.next_number - work.plane.next_number
             sentence = f"Found {what if found.count else 'nothing'} in {found.channel}"
             job.send(self.found.emit, sentence if new == found.count else f"{sentence}; {new} new")
@@ -117,7 +117,7 @@ class Commands(QObject):
         self._editor.apply_slow("Find Objects", edit)
 
 
-def _for_new(work: Work, marked: int) -> int:
+def for_new(work: Work, marked: int) -> int:
     """Return the category of new objects. One with a rule is the rule's to give."""
     ruled = {rule.category for rule in work.project.recipe.rules}
     return marked * any(c.number == marked and c.name not in ruled for c in work.project.categories)

@@ -48,6 +48,22 @@ LESSONS = {"Histogram": 1, "Settings": 2, "Entropy": 3, "Table": 7, "Cost and Lo
 
 
 class MainWindow(QMainWindow):
+    # What features that are attached from outside may use.
+    session: Session
+    timeline_cursor: Cursor
+    editor: Editor
+    view: View
+    sights: Sights
+    themes: Themes
+    workers: Workers
+    stage: Stage
+    status: Status
+    toolbox: Toolbox
+    opening: Opening
+    projects: Projects
+    exporting: Exporting
+    learning: Learning
+
     def __init__(
         self, settings: QSettings, autosave_folder: Path, home: "MainWindow | None" = None
     ) -> None:

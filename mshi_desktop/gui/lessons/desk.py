@@ -25,7 +25,7 @@ from mshi_desktop.lessons.page import Page
 if TYPE_CHECKING:
     from mshi_desktop.gui.window import MainWindow
 
-WIDTH, SIDE_WIDTH = 370, 350
+WIDTH, SIDE_WIDTH = 384, 350
 
 
 class Desk:
@@ -49,7 +49,7 @@ class Desk:
         export.setMenu(exports)
         export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         commands = window.learning.presentation.toggle, window.learning.leave
-        top = row(self.heading, export, *map(tool_button, commands), margins=(2, 0, 0, 0), gap=0)
+        top = row(self.heading, export, *map(tool_button, commands), margins=(8, 0, 0, 0), gap=0)
         top.setStretch(0, 1)
         foot = row(self.own, STRETCH, self.count, self.back, self.onward, margins=(14, 4, 12, 8))
         whole = QWidget()

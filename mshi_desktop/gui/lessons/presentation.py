@@ -16,6 +16,7 @@ Key = Qt.Key
 ONWARD = (Key.Key_PageDown, Key.Key_Right, Key.Key_Down, Key.Key_Space)
 BACK = (Key.Key_PageUp, Key.Key_Left, Key.Key_Up)
 BLANK = (Key.Key_B, Key.Key_Period)
+SIZES = {"*": 1, "#sheet QLabel, #sheet QPushButton": 1.2, "#sheet QLabel#page": 1.7}
 PLAIN_SCREEN = 1120, 630  # The usual type would fill a screen of this size.
 
 
@@ -54,7 +55,9 @@ class Presentation(QObject):
         size = window.screen().size()
         weight = max(1.1, min(size.width() / PLAIN_SCREEN[0], size.height() / PLAIN_SCREEN[1]))
         points = QApplication.font().pointSizeF() * weight
-        sizes = f"* {{ font-size: {points:.1f}pt; }} #page {{ font-size: {1.4 * points:.1f}pt; }}"
+        sizes = " ".join(
+            f"{part} {{ font-size: {n * points:.1f}pt; }}" for part, n in SIZES.items()
+        )
         window.setStyleSheet(sizes * presenting)
         if presenting:
             window.showFullScreen()

@@ -15,6 +15,7 @@ from mshi_desktop.gui.widgets import STRETCH, ScrollingPanel, Slider, column, la
 from mshi_desktop.lessons.page import Knob, Page
 from mshi_desktop.lessons.words import Words, filled, is_formula
 
+FORMULA_SIZE = 1.35  # Times the text's.
 SHOWN = -1
 """In place of a choice: the answer was asked for without one."""
 
@@ -26,6 +27,7 @@ class Sheet(ScrollingPanel):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Lesson")
+        self.setObjectName("sheet")
         self._words: Words | None = None
 
     def begin(self, page: Page, words: Words) -> None:
@@ -43,22 +45,28 @@ class Sheet(ScrollingPanel):
             button.clicked.connect(partial(self.chosen.emit, index if words.choices else SHOWN))
         card = make(QFrame, objectName="card")
         parts = question, *self.buttons, self.verdict, *self._answer
-        card.setLayout(column(*parts, margins=(10, 8, 10, 10), gap=5))
+        card.setLayout(column(*parts, margins=(10, 10, 10, 10), gap=7))
         self.knobs = {name: self._knob(name, knob) for name, knob in page.knobs.items()}
         knobs = [
             (row if isinstance(c, QComboBox) else column)(t, c, gap=1)
             for t, c in self.knobs.values()
         ]
-        self._body.setLayout(column(*self._text, *knobs, card, gap=8))
+        self._body.setLayout(column(*self._text, *knobs, card, gap=12))
         self._body.hide()
         title = label(words.title, "page")
         title.setWordWrap(True)
-        self.hold(column(title, self._body, STRETCH, margins=(14, 0, 12, 4), gap=8))
+        self.hold(column(title, self._body, STRETCH, margins=(14, 4, 12, 4), gap=10))
 
     @property
     def text(self) -> str:
         """The paragraphs in view."""
         return " ".join(each.text() for each in self.findChildren(QLabel) if each.isVisible())
+
+    @property
+    def formula_height(self) -> float:
+        """The size of a formula's type, in dots."""
+        self.verdict.ensurePolished()
+        return FORMULA_SIZE * self.verdict.fontInfo().pixelSize() * self.devicePixelRatioF()
 
     def fill(
         self,
@@ -77,7 +85,8 @@ class Sheet(ScrollingPanel):
                     each.setAccessibleName(paragraph.strip("$"))
                     each.setPixmap(self._inked(formulas[paragraph], theme))
                 else:
-                    each.setText(paragraph.replace("<b>", f'<b style="color: {theme.accent}">'))
+                    paragraph = paragraph.replace("<b>", f'<b style="color: {theme.accent}">')
+                    each.setText(f'<p style="line-height: 112%">{paragraph}</p>')
         for name, (title, control) in self.knobs.items():
             if isinstance(control, Slider):
                 title.setText(filled(str(words.knobs[name]), numbers)[0])

@@ -6,7 +6,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QMenu
 
 from mshi_desktop.arrays import Array
@@ -38,7 +37,6 @@ from mshi_desktop.methods import recipe_for
 if TYPE_CHECKING:
     from mshi_desktop.gui.window import MainWindow
 
-FORMULA_SIZE = 1.4  # Times the text's.
 FRAME_SECONDS = 0.3
 
 
@@ -113,7 +111,7 @@ class Tutor(QObject):
         self._answer, self.now = (choice, self.findings.right), replace(self.now, answered=True)
         knobs = self.page.knobs.items()
         self.set_knobs({name: knob.revealed for name, knob in knobs if knob.revealed is not None})
-        self._go_to(self.page.live and self.page.live.revealed)
+        self._go_to(self.page.live.revealed if self.page.live else None)
         self.desk.onward.setFocus()
 
     def set_knobs(self, values: Knobs) -> None:
@@ -189,11 +187,12 @@ class Tutor(QObject):
             if not self._placed:
                 self._placed = True
                 self._go_to(page.live.start)
-            now = self.now = replace(now, scene=window.view.scene, pixel=window.sights.pixel)
+            now = self.now = replace(
+                now, scene=window.view.scene or scene, pixel=window.sights.pixel
+            )
         words = lessons()[self.lesson].words[page.key]
         formulas = [line for line in (words.text + words.answer).splitlines() if line[:1] == "$"]
-        sheet = self.desk.sheet
-        height = FORMULA_SIZE * QFontInfo(sheet.font()).pixelSize() * sheet.devicePixelRatioF()
+        height = self.desk.sheet.formula_height
 
         def work(job: Job) -> tuple[Findings, dict[str, Array]]:
             with job.watch_compiling():
@@ -228,7 +227,7 @@ class Tutor(QObject):
             "last step": lambda: cursor.go(Position(last)),
             "base regions": lambda: cursor.go(Position(last, 0)),
             "means": lambda: cursor.go(
-                Position(last, cursor.detail_cut and cursor.detail_cut.merges)
+                Position(last, cursor.detail_cut.merges if cursor.detail_cut else 0)
             ),
             "result": cursor.rest,
             "play": lambda: self.window.playback.play.setChecked(True),

@@ -28,7 +28,7 @@ class Board(QWidget):
         self._themes, self._titled = themes, titled
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(10)
+        self._grid.setSpacing(0)
         self._placed: object = None
         self.cells: list[Cell] = []
         self.panels: Sequence[Panel] = ()
@@ -65,6 +65,10 @@ class Board(QWidget):
         self._placed = columns, self.cells
         while self._grid.takeAt(0):
             pass
+        rows = math.ceil(count / columns)
+        for index in range(max(count, self._grid.columnCount(), self._grid.rowCount())):
+            self._grid.setColumnStretch(index, int(index < columns))
+            self._grid.setRowStretch(index, int(index < rows))
         for index, cell in enumerate(self.cells):  # The last takes what its row has left.
             row, place = divmod(index, columns)
             self._grid.addWidget(cell, row, place, 1, columns - place if index == count - 1 else 1)
@@ -78,7 +82,7 @@ class Cell(QWidget):
         for text in (self.title, self.caption):
             text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
             text.setWordWrap(True)
-        layout = column(self.title, view, self.caption, gap=3)
+        layout = column(self.title, view, self.caption, margins=(4, 4, 4, 4), gap=3)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 

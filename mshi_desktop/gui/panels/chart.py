@@ -161,6 +161,9 @@ def _covered(chart: Any, corner: tuple[int, int], size: tuple[float, float]) -> 
                 shares = np.interp(_placed(axis, values[: len(inside)]), span, (0, 1))
             inside &= abs(far - shares) < length + 0.03
         count += inside.sum() / max(1, len(inside))
+    for guide in chart.guides:  # An upright one has its text at the top.
+        share = np.interp(_placed(chart.x, guide.at), spans[0], (0, 1))
+        count += guide.upright and corner[1] and abs(corner[0] - share) < size[0] + 0.2
     return count
 
 

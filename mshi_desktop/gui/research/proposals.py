@@ -17,7 +17,7 @@ from mshi_desktop.core.run import run
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.research.proposals import draw_proposals
 from mshi_desktop.drawing.viewport import Raster
-from mshi_desktop.gui.commands import _for_new
+from mshi_desktop.gui.commands import for_new
 from mshi_desktop.gui.tools.tool import Bench, Tool
 from mshi_desktop.gui.widgets import label, make
 from mshi_desktop.gui.worker import Job
@@ -155,5 +155,5 @@ class ProposalTool(Tool):
     def _keep(self, title: str, patches: list[Patch]) -> None:
         marked = self.bench.editor.category
         self.bench.editor.apply(
-            title, lambda work: keep_proposals(work, patches, _for_new(work, marked))
+            title, lambda work: keep_proposals(work, patches, for_new(work, marked))
         )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPlainTextEdit, Q
 from mshi_desktop.core.editing import clicking, correcting
 from mshi_desktop.gui.canvas.pointer import Pointer, mode_of
 from mshi_desktop.gui.commands import Commands
+from mshi_desktop.gui.research.proposals import ProposalTool
 from mshi_desktop.gui.tools.draw import BrushTool, EraserTool, PolygonTool, SplitTool
 from mshi_desktop.gui.tools.probe import ProbeTool
 from mshi_desktop.gui.tools.select import BoxTool, PanTool, SelectTool
@@ -23,7 +24,7 @@ from mshi_desktop.gui.tools.tool import Bench, Tool
 from mshi_desktop.gui.widgets import ShortenedLabel, action, make, row
 
 EVERYDAY = (PanTool, SelectTool, BoxTool, BrushTool, EraserTool, PolygonTool, SplitTool, ProbeTool)
-SINGLE_USE = (AreaRectangleTool, AreaPolygonTool, ScaleTool)
+SINGLE_USE = (AreaRectangleTool, AreaPolygonTool, ScaleTool, ProposalTool)
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 

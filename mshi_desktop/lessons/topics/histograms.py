@@ -70,7 +70,9 @@ def contrast(now: Situation) -> Findings:
     def table(percent: int) -> Array:
         return np.rint(mean + (np.arange(256) - mean) * percent / 100).clip(0, 255).astype(int)
 
-    bits = [algorithms.entropy_of_counts(np.bincount(table(n), grey.counts)) for n in CONTRASTS]
+    bits = [
+        algorithms.entropy_of_counts(np.bincount(table(n), grey.counts)) for n in CONTRASTS.tolist()
+    ]
     changed = grey.showing(table(share)[grey.pixels])
     series = (*[Series("line", CONTRASTS, np.array(bits))] * now.answered, dot(share, changed.bits))
     axes = Axis("contrast (%)", (-10, 310)), Axis("entropy (bits)", (-0.3, 8.3))
@@ -83,7 +85,7 @@ def boltzmann(now: Situation) -> Findings:
     grey, chosen = grey_of(now.image), now.knobs["power"]
     powers = np.arange(2, 19)
     drawn = np.random.default_rng(0).choice(grey.values, 1 << powers[-1])
-    counted, shannon = np.zeros((2, 19))
+    counted, shannon = np.zeros(19), np.zeros(19)
     for power in powers:
         counts, pixels = np.bincount(drawn[: 1 << power]), 1 << int(power)
         ways = math.lgamma(pixels + 1) - sum(math.lgamma(count + 1) for count in counts)

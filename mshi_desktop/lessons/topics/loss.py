@@ -29,7 +29,8 @@ def _judge(image: Image) -> tuple[Judge, Contender]:
 
 @lru_cache(maxsize=8)
 def _contender(image: Image, method: str, classes: int = 0) -> Contender:
-    return _judge(image)[0].run(recipe_for(method, **{"classes": classes} if classes else {}))
+    recipe = recipe_for(method)
+    return _judge(image)[0].run(recipe.changed(classes=classes) if classes else recipe)
 
 
 def _cut(now: Situation) -> Contender:

@@ -1,6 +1,7 @@
 """When to stop."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,7 @@ COLOURS = ("accent", "contrast", GREEN)
 GAP_RADIUS = 12
 
 
-def _run(image: Image, passes: int, **settings: float) -> Result:
+def _run(image: Image, passes: int, **settings: Any) -> Result:
     recipe = recipe_for("mshi", "published", stop_threshold=0, max_passes=passes, **settings)
     return run(image, recipe, tree=False)
 
