@@ -12,7 +12,7 @@ def test_a_run_that_cannot_fit_is_refused_before_it_starts_with_what_would(monke
     image, stages = mshi.Image.from_array(np.zeros((2000, 2000, 4), np.uint8)), []
     free = memory.needed_bytes(image.shape, 1)
     monkeypatch.setattr(memory, "free_bytes", lambda: free)
-    with pytest.raises(mshi.MshiError, match="fewer channels.*crop it to about") as caught:
+    with pytest.raises(mshi.MshiError, match=r"fewer channels.*crop it to about") as caught:
         mshi.segment(image, progress=lambda stage, _done: stages.append(stage))
     assert set(stages) <= {"Preparing"}
     side = int(str(caught.value).split()[-2].replace(",", ""))

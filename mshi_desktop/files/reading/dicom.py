@@ -22,7 +22,7 @@ def read(path: Path, plane: int) -> Decoded:
     if "Rows" not in header:
         raise Refusal("is a DICOM file with no image, or is cut short", "choose one of its slices")
     planes = int(header.get("NumberOfFrames") or 1)
-    check_size(header.Rows, header.Columns, header.SamplesPerPixel)
+    check_size(header.Rows, header.Columns, header.SamplesPerPixel, itemsize=2)
     check_plane(plane, planes)
     pixels, meaning = _frame(path, header, plane, planes), header.PhotometricInterpretation
     if meaning == "PALETTE COLOR":

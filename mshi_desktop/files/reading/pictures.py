@@ -28,7 +28,7 @@ def read_frame(path: Path, plane: int, animated: bool = True) -> Decoded:
     file: Any  # imageio's types leave out the plugin's options.
     # Given a name, imageio would take some for a member of a zip file or for a camera.
     with path.open("rb") as stream, iio.imopen(stream, "r", plugin="pillow") as file:
-        check_size(*file.properties(index=0).shape)
+        check_size(*file.properties(index=0).shape, itemsize=2)  # Pillow keeps a copy of its own.
         planes = (animated and file.properties(index=...).n_images) or 1
         check_plane(plane, planes)
         facts = file.metadata(index=plane, exclude_applied=False)

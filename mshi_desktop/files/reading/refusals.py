@@ -2,6 +2,7 @@
 
 import math
 
+from mshi_desktop.core.memory import ALWAYS_FITS, amount, free_bytes
 from mshi_desktop.errors import MshiError
 
 MOST_SAMPLES = 500_000_000
@@ -40,12 +41,19 @@ def check_plane(plane: int, planes: int) -> None:
         raise Refusal(f"has no plane {plane}", f"choose {choice}")
 
 
-def check_size(rows: int, columns: int, *channels: int, in_parts: bool = False) -> None:
+def check_size(
+    rows: int, columns: int, *channels: int, itemsize: int = 1, in_parts: bool = False
+) -> None:
     """Refuse a plane that is too large. Call it with the header's numbers, before decoding."""
     samples = math.prod(map(int, (rows, columns, *channels)))
+    needed = samples * (itemsize + 2)  # With the masks of what is valid.
     if samples > MOST_SAMPLES:
-        raise (TooLargeWhole if in_parts else Refusal)(
-            f"is too large: its {columns:,} × {rows:,} pixels hold {samples:,} samples, "
-            f"and the limit is {MOST_SAMPLES:,}",
-            CHOOSE_A_PART if in_parts else "crop it or scale it down first",
-        )
+        excess = f"hold {samples:,} samples, and the limit is {MOST_SAMPLES:,}"
+    elif needed > ALWAYS_FITS and needed > (free := free_bytes()):
+        excess = f"need {amount(needed)} of memory, and {amount(free)} is free"
+    else:
+        return
+    raise (TooLargeWhole if in_parts else Refusal)(
+        f"is too large: its {columns:,} × {rows:,} pixels {excess}",
+        CHOOSE_A_PART if in_parts else "crop it or scale it down first",
+    )

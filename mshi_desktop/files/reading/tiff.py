@@ -56,7 +56,9 @@ def _read(path: Path, plane: Plane, part: Part) -> Decoded:
         facts["orientation"] = LEFT_BY_LIBTIFF.get(orientation, 1)
         return Decoded(samples[..., :3], **facts).upright().cut(part)
     if part.is_whole or not plane.is_in_whole_pages:
-        check_size(*plane.shape, in_parts=plane.is_in_whole_pages)
+        check_size(
+            *plane.shape, itemsize=plane.series.dtype.itemsize, in_parts=plane.is_in_whole_pages
+        )
         mask = geotiff.mask_page(page)
         decoded = _interpreted(plane, plane.read(), mask.asarray() != 0 if mask else None)
         return replace(decoded, **facts).upright().cut(part)

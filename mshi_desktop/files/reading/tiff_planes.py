@@ -10,6 +10,7 @@ from tifffile import TIFF, TiffFile, TiffFrame, TiffPage, TiffPageSeries
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.stack import Axes, slices_of
 from mshi_desktop.files.reading.decoded import FEW_CHANNELS, copy_channels
+from mshi_desktop.files.reading.raw import read_raw
 from mshi_desktop.files.reading.refusals import (
     SAVE_PLAINLY,
     Refusal,
@@ -67,7 +68,7 @@ class Plane:
 
     def stored_page(self, number: int) -> tuple[TiffPage | TiffFrame, int]:
         """Return a page of the series, and how far past that page's own data its pixels lie."""
-        if self.series.is_truncated:
+        if self.series.is_truncated:  # As ImageJ saves past 4 GB: one page, then bare planes.
             return self.page, number * self.page.nbytes
         return _present(self.series[number]), 0
 
@@ -113,14 +114,15 @@ class Plane:
         return next(n for n in range(len(shape)) if math.prod(shape[n:]) == self.page.size)
 
     def _read_pages(self, numbers: list[int]) -> Array:
-        if self.series.is_truncated:  # As ImageJ saves past 4 GB: one page, then bare planes.
-            dtype, start = self.page.dtype, self.page.dataoffsets[0]
-            assert dtype is not None
-            read, stored = self.file.filehandle.read_array, self.file.byteorder + dtype.char
-            offsets = (start + number * self.page.nbytes for number in numbers)
-            return np.stack([read(stored, self.page.size, offset) for offset in offsets])
-        for number in numbers:
-            _present(self.series[number])
+        pages = [self.stored_page(number) for number in numbers]
+        if self.page.is_final:
+            assert self.page.dtype is not None
+            stored, shape = self.file.byteorder + self.page.dtype.char, (self.page.size,)
+            read = [
+                read_raw(page.parent.filehandle.path, page.dataoffsets[0] + shift, stored, shape)
+                for page, shift in pages
+            ]
+            return read[0] if len(read) == 1 else np.stack(read)
         return self.file.asarray(key=numbers, series=self.series)
 
 

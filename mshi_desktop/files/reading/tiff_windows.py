@@ -33,7 +33,9 @@ def read_window(
     rows, columns = (range(span.start, span.stop, span.step) for span in window)
     numbers, samples = plane.page_numbers.ravel().tolist(), plane.page.samplesperpixel
     chosen = chosen or list(range(len(numbers) * samples))
-    check_size(len(rows), len(columns), len(chosen), in_parts=True)
+    check_size(
+        len(rows), len(columns), len(chosen), itemsize=plane.series.dtype.itemsize, in_parts=True
+    )
 
     out = np.zeros((len(rows), len(columns), len(chosen)), plane.page.dtype)
     pieces: list[Piece] = []

@@ -162,7 +162,7 @@ def test_a_file_that_would_not_fit_in_memory_is_not_unpacked(tmp_path, monkeypat
     path = rewritten(
         tmp_path, lambda d, m: m.update({"planes/1/masks.npy": npy(np.zeros(10**6, "u1"))})
     )
-    with pytest.raises(mshi.MshiError, match="unpacks to more than the 5.0 MB"):
+    with pytest.raises(mshi.MshiError, match=r"unpacks to more than the 5\.0 MB"):
         load_project(path)
 
 

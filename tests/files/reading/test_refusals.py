@@ -130,6 +130,12 @@ def test_every_format_heeds_the_limit(good, monkeypatch):
     assert "60 × 40 pixels" in refusal(good)
 
 
+def test_every_format_refuses_what_the_memory_cannot_hold(good, monkeypatch):
+    monkeypatch.setattr(refusals, "ALWAYS_FITS", 0)
+    monkeypatch.setattr(refusals, "free_bytes", lambda: 2000)
+    assert "of memory, and 2.0 kB is free" in refusal(good)
+
+
 def test_the_limit_is_checked_from_the_header(tmp_path):
     header = struct.pack(">IIBBBBB", 50_000, 40_000, 8, 0, 0, 0, 0)
     with (tmp_path / "a.png").open("wb") as file:
