@@ -58,8 +58,10 @@ def whole_gaps(gaps: Array) -> Array:
 def critical_margin(levels: Levels, valid: Mask, tick: Tick = no_tick) -> int:
     """Return ε_c: the least whole margin that opens half the edges."""
 
+    widest = min(WIDEST, int(int(levels.max()) * levels.shape[2] ** 0.5) + 1)
+
     def count(_rows: slice, gaps: Array) -> Array:
-        return np.bincount(whole_gaps(gaps).ravel(), minlength=WIDEST + 2)
+        return np.bincount(whole_gaps(gaps).ravel(), minlength=widest + 2)
 
     return half_open(sum(over_edges(count, levels, valid, tick)))
 

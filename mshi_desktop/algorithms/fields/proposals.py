@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy import ndimage
@@ -17,7 +16,7 @@ from mshi_desktop.hooks import Tick, no_tick
 # A part that the border cuts is ground if it has this share of the largest such part's area.
 GROUND_SHARE = 0.25
 REACH = 3  # How far a pixel of a rim looks for the two sides.
-CLOSING = ndimage.maximum_filter, ndimage.minimum_filter
+HALO = 4  # As far as `_closed` and `_trimmed` look.
 NOTHING, GROUND, INSIDE, RIM = range(4)
 
 
@@ -28,12 +27,12 @@ def proposed(
 
     Rims are where the image changes by more than 1 within two pixels, each channel counted in
     its own margin. They are closed with a 3×3 square, and whatever they part from the ground is a
-    proposal, holes and all, but for threads that the square does not fit in.
+    proposal, holes and all, but for thin threads.
     """
     box, labels = valid_box(valid), np.zeros(valid.shape, np.int32)
     levels, valid = np.ascontiguousarray(smoothed[box]), np.ascontiguousarray(valid[box])
 
-    rims = _filtered(partial(_rims, levels, valid, margins), CLOSING, levels, part(tick, 0, 0.4))
+    rims = _filtered(partial(_rims, levels, valid, margins), _closed, levels, part(tick, 0, 0.4))
     calm = valid & ~rims
     parts = separate_parts(calm)
     tick(0.5)
@@ -44,7 +43,7 @@ def proposed(
     kinds[0] = RIM
     sides = kinds[parts] * valid
     enclosed = partial(_enclosed, levels, sides, margins)
-    found = separate_parts(_filtered(enclosed, CLOSING[::-1], levels, part(tick, 0.6, 0.9)))
+    found = separate_parts(_filtered(enclosed, _trimmed, levels, part(tick, 0.6, 0.9)))
     kept = np.bincount(found.ravel()) >= least_area
     kept[0] = False
     labels[box] = (kept.cumsum(dtype=np.int32) * kept)[found]
@@ -52,16 +51,25 @@ def proposed(
 
 
 def _filtered(
-    mask_of: Callable[[int, int], Mask], filters: tuple[Any, Any], levels: Levels, tick: Tick
+    mask_of: Callable[[int, int], Mask], tidied: Callable[[Mask], Mask], levels: Levels, tick: Tick
 ) -> Mask:
-    """Return the mask that `mask_of(top, bottom)` gives in strips, after two 3×3 filters."""
+    """Return the mask that `mask_of(top, bottom)` gives in strips, tidied."""
 
     def strip(rows: slice) -> Mask:
-        top = max(0, rows.start - 2)
-        mask = filters[1](filters[0](mask_of(top, min(len(levels), rows.stop + 2)), 3), 3)
+        top = max(0, rows.start - HALO)
+        mask = tidied(mask_of(top, min(len(levels), rows.stop + HALO)))
         return mask[rows.start - top : rows.stop - top]
 
     return np.concatenate(spread(strip, strips(levels), tick))
+
+
+def _closed(mask: Mask) -> Mask:
+    return ndimage.minimum_filter(ndimage.maximum_filter(mask, 3), 3)
+
+
+def _trimmed(mask: Mask) -> Mask:
+    """Drop what a 3×3 square does not fit in, unless it is as near one as a sharp corner is."""
+    return mask & ndimage.maximum_filter(ndimage.minimum_filter(mask, 3), 7)
 
 
 def _border(valid: Mask) -> Mask:

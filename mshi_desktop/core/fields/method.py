@@ -17,7 +17,7 @@ from mshi_desktop.core.settings import VALUE_UNIT, Look, setting
 from mshi_desktop.hooks import Tick
 
 LEVELS_A_RADIUS = 32  # Of each channel's natural radius, so noise spans a dozen levels or fewer.
-EXACT_VALUES = 1 << 21  # A larger image's grain is counted on this many, in pairs of rows.
+EXACT_VALUES = 1 << 20  # A larger image's grain is counted on this many, in pairs of rows.
 
 
 class FieldMethod(Method):
