@@ -6,9 +6,16 @@ from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position, Timeline
 from mshi_desktop.drawing import words
-from mshi_desktop.drawing.charts import Bars, decline, histogram, round_numbers, value_histogram
+from mshi_desktop.drawing.charts import (
+    Bars,
+    decline,
+    entropy_at,
+    histogram,
+    round_numbers,
+    value_histogram,
+)
 from mshi_desktop.drawing.palette import LIGHT, curve_colour
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Note, Series
+from mshi_desktop.drawing.panels import Axis, Chart, Guide, Series
 from mshi_desktop.drawing.scene import shows_merges
 from mshi_desktop.drawing.views import own_curve
 
@@ -60,17 +67,16 @@ def decline_chart(result: Result, position: Position) -> Chart:
     curve, timeline = decline(result), Timeline.of(result)
     x = np.concatenate([curve.step_places, curve.merge_places])
     y = np.concatenate([curve.step_entropies, curve.merge_entropies])
-    merged = result.regions and position.merges is not None
-    place, bits = timeline.place(position), curve.step_entropies[position.step]
-    if result.regions and merged:
-        bits = result.regions.entropies[position.merges]
+    place, bits = timeline.place(position), entropy_at(result, position)
+    left = timeline.base_count - (position.merges or 0)
     series = [Series("area", x, y)]
     if result.last < MOST_DOTS:
         series.append(Series("dots", curve.step_places, curve.step_entropies))
     series.append(Series("dots", np.array([place]), np.array([bits]), "text", size=1.6))
     steps, divide = result.used.method.step_words[1], timeline.start_of_merges
     return Chart(
-        "Entropy of the image",
+        f"Entropy: {bits:.2f} bits"
+        + f" with {words.regions(left)}" * (position.merges is not None),
         Axis(
             f"{steps}, then regions left" if timeline.merges else steps,
             (-0.02, 1.02),
@@ -79,7 +85,6 @@ def decline_chart(result: Result, position: Position) -> Chart:
         Axis("entropy (bits a pixel)", (0, 1.15 * max(y.max(), 1))),
         tuple(series),
         (Guide(divide - timeline.step_length / 2),) * (timeline.merges > 0),
-        (Note(place, bits, f"{bits:.2f} bits"),),
     )
 
 

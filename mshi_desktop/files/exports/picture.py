@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.flatten import flattened
+from mshi_desktop.drawing.overlays.captions import Caption, Captions
 from mshi_desktop.drawing.overlays.graph import FEW_NODES, graph_strokes
 from mshi_desktop.drawing.overlays.marks import NOTE_WIDTH
 from mshi_desktop.drawing.overlays.overlay import AREA_A_DIGIT, MOST_NUMBERS
-from mshi_desktop.drawing.overlays.sheet import Sheet, Tag, paints
+from mshi_desktop.drawing.overlays.sheet import Sheet, paints
 from mshi_desktop.drawing.palette import CATEGORIES, INK, UNSORTED, WHITE, rgb
 from mshi_desktop.drawing.scale_bar import scale_bar
 from mshi_desktop.drawing.scene import Overlays, Scene
@@ -23,12 +25,13 @@ from mshi_desktop.files.exports.subject import Subject
 from mshi_desktop.files.figures.style import PAGE_INCHES
 from mshi_desktop.files.writing import write_bytes, write_pixels
 
+if TYPE_CHECKING:
+    from mshi_desktop.algorithms.measuring import Shapes
+
 VECTOR_ENDINGS = (".svg", ".pdf")
 TINTS = {"objects": 0.28, "classes": 0.5, "regions": 0.55}
 LEAST_SIDE = 100  # In dots. A legend or a scale bar would hide a smaller picture.
 GRAPH_POINTS = 700  # A vector graph is as fine as on a screen of this size.
-
-Words = tuple[list[Tag], list[tuple[str, str]], tuple[float, str] | None]
 
 
 def write_picture(subject: Subject, path: Path) -> None:
@@ -51,14 +54,14 @@ def picture(subject: Subject, stride: int = 1) -> Array:
             sheet.outline(seen, paints(colours, 1), 1.5 if subject.content == "objects" else 1)
 
     pixels = flattened(_scene(subject), stride, None if subject.content == "regions" else draw)
-    tags, legend, bar = _words(subject)
-    if min(pixels.shape[:2]) * stride < LEAST_SIDE:
-        legend, bar = [], None
-    if not (tags or legend or bar):
+    captions = _captions(subject)
+    if min(subject.image.shape) < LEAST_SIDE:
+        captions = captions._replace(legend=(), bar=None)
+    if not (captions.tags or captions.legend or captions.bar):
         return pixels
     from mshi_desktop.files.figures.annotation import write_on
 
-    return write_on(pixels, subject.image.shape, tags, legend, bar)
+    return write_on(pixels, subject.image.shape, captions)
 
 
 def _tint(subject: Subject) -> float:
@@ -104,16 +107,21 @@ def _vectors(subject: Subject, ending: str) -> bytes:
     spacing = 72 * PAGE_INCHES / max(1, sum(map(len, rings.values()))) ** 0.5
     width = float(np.clip(spacing / 50, 0.15, 0.6 if regions else 1))
     shapes += [Shape(own, colour, fill, line, width) for colour, own in rings.items()]
-    return vector_picture(ground, shapes, graph, _words(subject), ending)
+    return vector_picture(ground, shapes, graph, _captions(subject), ending)
 
 
-def _words(subject: Subject) -> Words:
-    looks = subject.looks
+def _captions(subject: Subject) -> Captions:
+    looks, regions = subject.looks, subject.content == "regions"
     bar = scale_bar(subject.pixel_size, subject.image.shape[1] / 4) if looks.scale_bar else None
-    if subject.content == "regions":
-        return _tags(subject) if looks.numbers else [], [], bar
-    coloured = subject.outlined or subject.coloured
-    return _tags(subject), _legend(subject) if looks.legend and coloured else [], bar
+    coloured = not regions and (subject.outlined or subject.coloured)
+    captions = Captions(legend=_legend(subject) if looks.legend and coloured else [], bar=bar)
+    if regions and not looks.numbers:
+        return captions
+    things = subject.things
+    if not (things.each and (looks.numbers or any(t.name or t.note for t in things.each))):
+        return captions
+    shapes = algorithms.measure_shapes(things.places, len(things))
+    return captions._replace(tags=_tags(subject, shapes), boxes=shapes.boxes)
 
 
 def _legend(subject: Subject) -> list[tuple[str, str]]:
@@ -126,12 +134,9 @@ def _legend(subject: Subject) -> list[tuple[str, str]]:
     return entries + [(UNSORTED, f"Other ({counts[None]:,})")] * bool(used and counts[None])
 
 
-def _tags(subject: Subject) -> list[Tag]:
+def _tags(subject: Subject, shapes: "Shapes") -> list[Caption]:
     """Return every name and note, and the numbers of the largest that have room for one."""
     things, looks = subject.things, subject.looks
-    if not (things.each and (looks.numbers or any(t.name or t.note for t in things.each))):
-        return []
-    shapes = algorithms.measure_shapes(things.places, len(things))
     points = algorithms.inner_points(things.places, np.vstack([[0, 0], shapes.centres]))[1:]
     areas = shapes.pixels * (72 * PAGE_INCHES / max(things.image.shape)) ** 2
     roomy = np.flatnonzero(areas >= AREA_A_DIGIT / 2 * len(str(things.each[-1].number)))
@@ -141,5 +146,6 @@ def _tags(subject: Subject) -> list[Tag]:
         title = f"{str(thing.number) * (place in numbered)} {thing.name * looks.names}".strip()
         lines = [title, *textwrap.wrap(thing.note * looks.notes, NOTE_WIDTH)]
         if text := "\n".join(filter(None, lines)):
-            tags.append((points[place, 0], points[place, 1], text))
-    return tags
+            box = None if text == str(thing.number) else tuple(shapes.boxes[place])
+            tags.append(Caption(text, tuple(points[place, :2]), box))
+    return sorted(tags, key=lambda tag: tag.box is not None)  # Those that can move come last.

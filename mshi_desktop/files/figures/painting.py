@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from mshi_desktop.drawing.palette import LIGHT, WHITE
 from mshi_desktop.drawing.panels import Axis, Chart, Guide, Panel, Plate, Series, colour_in
@@ -124,10 +124,13 @@ def _set_axis(axes: Axes, which: str, axis: Axis) -> None:
     own.set_label_text(legible(axis.name))
     if axis.log:
         axes.set(**{f"{which}scale": "log"})
+        low, high = axis.span or own.get_data_interval()
+        if 0 < high < 200 * low:  # Powers of ten alone would be one tick or none.
+            own.set_major_locator(LogLocator(subs=(1, 2, 5)))
         own.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         own.set_minor_formatter(NullFormatter())
     else:
-        own.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+        own.set_major_locator(MaxNLocator(6 if which == "x" else 7, steps=[1, 2, 5, 10]))
     if axis.ticks is not None:
         own.set_ticks([at for at, _ in axis.ticks], [legible(text) for _, text in axis.ticks])
     if axis.span and not math.isclose(*axis.span):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSettings, Qt, Signal, SignalInstance
+from PySide6.QtCore import QSettings, QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -60,6 +60,7 @@ class Chooser(QDialog):
         self.copy = make(QPushButton, "&Copy", autoDefault=False, toolTip="Copy to the clipboard")
         self.save = make(QPushButton, "&Export…", objectName="primary", default=True)
         self._arrange()
+        self.resize(QSize(920, 560).boundedTo(self.screen().availableSize() * 0.9))
 
         self.purposes.chosen.connect(self._list_exports)
         self.exports.currentItemChanged.connect(self._show_export)
@@ -90,6 +91,7 @@ class Chooser(QDialog):
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("n" * 36))
         cancel = make(QPushButton, "Cancel", autoDefault=False)
         cancel.clicked.connect(self.reject)
+        self.save.setMinimumHeight(cancel.sizeHint().height())
         self.setLayout(
             column(
                 row(label("What is it for?", "heading"), self.purposes, STRETCH, gap=14),

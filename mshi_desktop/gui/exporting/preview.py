@@ -1,6 +1,6 @@
 """A picture that fits its room, or a sentence in its place."""
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -16,9 +16,6 @@ class Preview(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(360, 300)
         self.shown: QImage | str = ""
-
-    def sizeHint(self) -> QSize:
-        return QSize(560, 440)
 
     def display(self, shown: QImage | str) -> None:
         self.shown = shown
