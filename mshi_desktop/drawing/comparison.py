@@ -88,10 +88,13 @@ def colour_of(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
 
-def plane_chart(comparison: Comparison, named: bool = True) -> Chart:
-    """Return each contender's place among layout and region entropy, and its merge tree."""
+def plane_chart(comparison: Comparison, named: bool = True, first: int = 0) -> Chart:
+    """Return each contender's place among layout and region entropy, and its merge tree.
+
+    Colours start at the `first`, and colour 0 is the original's.
+    """
     trees, dots = list[Series](), list[Series]()
-    for index, (name, each) in enumerate(comparison.items()):
+    for index, (name, each) in enumerate(comparison.items(), first):
         x, y = (np.array([each.scores[key]]) for key in ("layout_entropy", "region_entropy"))
         dots.append(Series("dots", x, y, colour_of(index), name * named, size=1.7))
         if each.tree is not None:

@@ -92,8 +92,9 @@ class Grey:
 
     def histogram(self, title: str = "Histogram", width: int = 1, *guides: Guide) -> Chart:
         shares = self.counts.reshape(-1, width).sum(axis=1) * 100 / len(self.values)
-        bars = Series("bars", np.arange(0, 257, width) - 0.5, shares)
-        return Chart(title, GREY_AXIS, Axis("pixels (%)"), (bars,), guides)
+        edges = np.arange(0, 257, width) - 0.5
+        bars = Series("bars", edges, shares), Series("steps", edges, shares)
+        return Chart(title, GREY_AXIS, Axis("pixels (%)"), bars, guides)
 
 
 @lru_cache(maxsize=4)

@@ -68,6 +68,8 @@ class Desk:
     def arrange(self, holder: object, page: Page, has_panels: bool) -> None:
         """Show only what the page needs."""
         window, live = self._window, page.live
+        window.status.describing = live is not None
+        window.status.notify("")
         sides = [dock for dock in window.docks if live and dock.objectName() in live.docks]
         sides += [self._side_dock] * bool(live and has_panels)
         window.stage.lend(

@@ -95,7 +95,7 @@ class Sheet(ScrollingPanel):
         self.verdict.setVisible(bool(answer and words.choices))
         if answer and words.choices:
             chosen, right = answer
-            lead = {right: "Right:", SHOWN: "Answer:"}.get(chosen, "No. The answer is:")
+            lead = {right: "Right:", SHOWN: "Answer:"}.get(chosen, "Not quite. The answer:")
             colour = theme.contrast if chosen not in (right, SHOWN) else theme.accent
             self.verdict.setText(
                 f'<b style="color: {colour}">{lead}</b> <i>{words.choices[right]}.</i>'

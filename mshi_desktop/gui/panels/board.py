@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mshi_desktop.drawing.panels import Chart, Panel, Plate
+from mshi_desktop.drawing.panels import Chart, Panel, Plate, span_of
 from mshi_desktop.gui.panels.chart import ChartView
 from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import column, label
 
-BEST_ASPECT = 1.2
+BEST_ASPECT, TALLEST = 1.2, 1.15
 SHARP_FROM = 2
 
 
@@ -26,10 +26,6 @@ class Board(QWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._themes, self._titled = themes, titled
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(0)
-        self._placed: object = None
         self.cells: list[Cell] = []
         self.panels: Sequence[Panel] = ()
 
@@ -50,28 +46,34 @@ class Board(QWidget):
     def _cell(self, index: int, panel: Panel) -> "Cell":
         view = ChartView(self._themes) if isinstance(panel, Chart) else PlateView()
         view.pressed.connect(lambda x, y: self.pressed.emit(index, x, y))
-        return Cell(view)
+        cell = Cell(view)
+        cell.setParent(self)
+        return cell
 
     def _arrange(self) -> None:
-        count = len(self.cells)
+        count, shapes = len(self.cells), [_aspect(panel) for panel in self.panels]
+        aspect = max(shapes, default=1)
 
         def height(columns: int) -> float:
             rows = math.ceil(count / columns)
-            return min(self.width() / columns / BEST_ASPECT, self.height() / rows - 30)
+            return min(self.width() / columns / aspect, self.height() / rows - 30)
 
         columns = max(range(1, count + 1), key=height, default=1)
-        if (columns, self.cells) == self._placed:
-            return
-        self._placed = columns, self.cells
-        while self._grid.takeAt(0):
-            pass
-        rows = math.ceil(count / columns)
-        for index in range(max(count, self._grid.columnCount(), self._grid.rowCount())):
-            self._grid.setColumnStretch(index, int(index < columns))
-            self._grid.setRowStretch(index, int(index < rows))
+        rows, across = max(1, math.ceil(count / columns)), self.width() // columns
+        down = min(self.height() // rows, round(across * TALLEST))
+        top = (self.height() - rows * down) // 2
         for index, cell in enumerate(self.cells):  # The last takes what its row has left.
             row, place = divmod(index, columns)
-            self._grid.addWidget(cell, row, place, 1, columns - place if index == count - 1 else 1)
+            width = across * (columns - place if index == count - 1 else 1)
+            cell.setGeometry(place * across, top + row * down, width, down)
+            cell.show()
+
+
+def _aspect(panel: Panel) -> float:
+    if isinstance(panel, Chart) and panel.square:
+        (left, right), (low, high) = span_of(panel, "x"), span_of(panel, "y")
+        return max(BEST_ASPECT, (right - left) / (high - low))
+    return BEST_ASPECT
 
 
 class Cell(QWidget):

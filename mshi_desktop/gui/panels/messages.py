@@ -54,6 +54,8 @@ class Status(QStatusBar):
         self._session, self._cursor = session, cursor
         self._stages: dict[Worker, str] = {}
         self._notice = ""
+        self.describing = True
+        """Whether the run is in view, so that its ending is worth telling."""
         self._notice_timer = timer(self, NOTICE_MS, lambda: self.notify(""))
         self.message, self.reading = ShortenedLabel(), ShortenedLabel("muted", right=True)
         self.bar = make(
@@ -94,9 +96,9 @@ class Status(QStatusBar):
         self.bar.setVisible(working)
         if working:
             text = next(iter(self._stages.values()), "Preparing") + "…"
-        elif result and result.ending:
+        elif result and result.ending and self.describing:
             regions = words.regions(cut.count) if cut else "stopped before merging"
             text = self._notice or f"{result.ending.message}  ·  {regions}"
         else:
-            text = ""
+            text = self._notice
         self.message.setText(text)

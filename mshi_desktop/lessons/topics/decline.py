@@ -53,7 +53,7 @@ def local(now: Situation) -> Findings:
 
     first, bits = bits_of(now.image.pixels), bits_of(working.pixels(levels))
     most = math.log2((2 * LOCAL_RADIUS + 1) ** 2)
-    rgba = np.dstack([ramp(HEAT, bits / most), 255 * valid]).astype(np.uint8)
+    rgba = np.dstack([ramp(HEAT, np.sqrt(bits / most)), 255 * valid]).astype(np.uint8)
     numbers = {
         "side": 2 * LOCAL_RADIUS + 1,
         "first": first[valid].mean(),

@@ -76,8 +76,8 @@ def kinds(now: Situation) -> Findings:
 
 
 PAGES = (
-    Page(chequers, knobs={"power": Knob(0, 5, 3)}),
+    Page(chequers, knobs={"power": Knob(0, 5, 4, revealed=0)}),
     Page(shuffle, knobs={"share": Knob(0, 100, 0, revealed=100)}),
     Page(ring, knobs={"shift": Knob(0, 255, 0, revealed=100)}),
-    Page(kinds, knobs={"change": Knob(0, 3, 0)}),
+    Page(kinds, knobs={"change": Knob(0, 3, 1, revealed=0)}),
 )

@@ -20,7 +20,7 @@ def labelling(now: Situation) -> Findings:
     corners = sum(ndimage.label(classes == kind, np.ones((3, 3)))[1] for kind in kinds)
     regions = now.cut.regions.hierarchy.count
     numbers = {"classes": len(kinds), "regions": regions, "corners": corners}
-    return Findings(numbers, right=int(regions > len(kinds)))
+    return Findings(numbers, right=int(corners < regions) + 1)
 
 
 def degree(now: Situation) -> Findings:
@@ -71,5 +71,5 @@ PAGES = (
         Live(_two_classes, overlays={"outlines": 0, "distinct": 1}),
     ),
     Page(degree, "shapes", DETAIL, Live(_at_detail, overlays=GRAPH)),
-    Page(inside, "shapes", DETAIL, Live(_at_detail, ("Table",), GRAPH | {"numbers": 1})),
+    Page(inside, "shapes", DETAIL, Live(_at_detail, overlays=GRAPH)),
 )

@@ -51,11 +51,19 @@ def channel(now: Situation) -> Findings:
     sent, lost = original.scores["image_entropy"], cut.scores["region_entropy"]
     error = with_channels(original.picture(WHOLE)).astype(int) - cut.picture(WHOLE)
     rgba = np.dstack([np.broadcast_to(128 + error, (*error.shape[:2], 3)), 255 * judge.valid])
-    bars = (
-        Series("bars", np.array([0, sent - lost]), np.ones(1), "accent", "gets through"),
-        Series("bars", np.array([sent - lost, sent]), np.ones(1), "contrast", "lost"),
+    parts = {
+        "sent": (sent, "muted"),
+        "through": (sent - lost, "accent"),
+        "lost": (lost, "contrast"),
+    }
+    bars = tuple(
+        Series("bars", np.array([place - 0.35, place + 0.35]), np.array([bits]), colour)
+        for place, (bits, colour) in enumerate(parts.values())
     )
-    axes = Axis("information (bits a pixel)", (0, 8)), Axis("message (one pixel)", (0, 2), ticks=[])
+    axes = (
+        Axis("the message (one pixel)", (-0.6, 2.6), ticks=list(enumerate(parts))),
+        Axis("information (bits)", (0, 8.3)),
+    )
     panels = (
         replace(_plate("Sent", original, now), caption=""),
         replace(_plate("Received", cut, now), caption=""),
@@ -74,7 +82,7 @@ def channel(now: Situation) -> Findings:
 def trade(now: Situation) -> Findings:
     cut = _cut(now)
     assert cut.tree is not None
-    chart = plane_chart({"": cut}, named=False)
+    chart = plane_chart({"": cut}, named=False, first=1)
     least, layout = float(cut.tree[:, -1].sum()), cut.tree[0]
     level = Series(
         "line",
@@ -97,17 +105,15 @@ def methods(now: Situation) -> Findings:
         for name in COMPARED
     }
     plates = [_plate(name, each, now) for name, each in found.items()]
-    chart = plane_chart(found)
+    chart = plane_chart(found, first=1)
     chart = chart if now.answered else replace(chart, series=chart.series[:1])
     numbers = {
         f"{name}_{key}": each.scores[f"{key}_entropy"]
         for name, each in zip(COMPARED, found.values(), strict=True)
         for key in ("region", "layout")
     }
-    losses = [round(numbers[f"{name}_region"], 2) for name in COMPARED]
-    return Findings(
-        numbers, (*plates, chart), 3 if losses.count(min(losses)) > 1 else int(np.argmin(losses))
-    )
+    beaten = min(numbers["otsu_region"], numbers["kmeans_region"]) < numbers["mshi_region"] - 0.005
+    return Findings(numbers, (*plates, chart), int(beaten))
 
 
 PAGES = (

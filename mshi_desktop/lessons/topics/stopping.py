@@ -134,6 +134,6 @@ def stuck(now: Situation) -> Findings:
 PAGES = (
     Page(rules, "astronaut", {"passes": Knob(1, MOST_PASSES, 1, revealed=MOST_PASSES)}),
     Page(sweep, "astronaut", {"rule": Knob(0, 2, 0)}),
-    Page(rising, "astronaut", {"radius": Knob(2, 60, 12)}),
+    Page(rising, "astronaut", {"radius": Knob(2, 60, 40)}),
     Page(stuck, knobs={"gap": Knob(1, 40, 20)}),
 )

@@ -21,7 +21,7 @@ from mshi_desktop.core.settings import AUTOMATIC, SEED, VALUE_UNIT, Option
 from mshi_desktop.gui.widgets import STRETCH, Slider, column, label, make, row
 
 SLIDER_STEPS = 200
-CONTROL_WIDTH = 148
+CONTROL_WIDTH = 168
 
 
 class Field(QWidget):
