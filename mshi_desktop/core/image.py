@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -76,6 +76,18 @@ class Image:
     renamed: bool = False
     """Whether the channels' names are the user's."""
 
+    def __post_init__(self) -> None:
+        if vars(self)["valid"] is None:
+            del vars(self)["valid"]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Mask:
+            """Make a plain `valid` on first use: that takes as long as reading a bare file."""
+            if name != "valid":
+                raise AttributeError(f"'Image' object has no attribute {name!r}")
+            return vars(self).setdefault(name, usable_pixels(self.pixels))
+
     @classmethod
     def from_array(
         cls,
@@ -99,8 +111,10 @@ class Image:
         kind = kind or ("colour" if channels == 3 else "channels")
         if channels > 1 and kind != "channels" and (kind, channels) != ("colour", 3):
             raise MshiError(f"{name} has {channels} channels, so its kind cannot be {kind!r}.")
-        usable = usable_pixels(pixels, valid)
-        if not usable.any():
+        # With no mask given, one finite pixel shows that there is a valid one.
+        plain = valid is None and np.isfinite(pixels[0, 0]).all()
+        usable: Any = None if plain else usable_pixels(pixels, valid)
+        if not (plain or usable.any()):
             raise MshiError(f"{name} has no valid pixel: all are transparent, nodata or NaN.")
         names = channel_names or plain_names(kind, channels)
         if len(names) != channels:

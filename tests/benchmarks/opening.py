@@ -2,11 +2,10 @@
 
 python tests/benchmarks/opening.py [formats] [large] [refusals] [memory]
 
-`large` writes 4 GB to the temporary folder. `refusals` and `memory` need Linux.
+`large` writes 2 GB to the temporary folder. `refusals` and `memory` need Linux.
 """
 
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -41,9 +40,9 @@ def seconds(call):
 
 
 def formats(folder):
-    """6 megapixels: ours, the library's call, and the median ratio"""
-    colour = photograph()
-    deep = colour[..., 1].astype(np.uint16) * 200
+    """Ours, the library's call, and the median ratio; then the ratio with `valid` made too"""
+    colour, wide = photograph(), photograph(4000, 6000)
+    deep, wide_deep = (each[..., 1].astype(np.uint16) * 200 for each in (colour, wide))
     png = lambda path: imagecodecs.png_decode(path.read_bytes())  # noqa: E731
     tiff = tifffile.imwrite, tifffile.imread
     cases = {
@@ -53,20 +52,21 @@ def formats(folder):
         "colour.bmp": (colour, iio.imwrite, iio.imread),
         "deflated.tif": (deep, partial(tifffile.imwrite, compression="zlib"), tifffile.imread),
         "lzw.tif": (colour, partial(tifffile.imwrite, compression="lzw"), tifffile.imread),
-        "colour.tif": (colour, *tiff),
         "deep.tif": (deep, *tiff),
-        "float.tif": (deep.astype(np.float32), *tiff),
-        "colour.ppm": (colour, netpbmfile.imwrite, netpbmfile.imread),
-        "deep.npy": (deep, np.save, np.load),
+        "wide colour.tif": (wide, *tiff),
+        "wide deep.tif": (wide_deep, *tiff),
+        "wide float.tif": (wide_deep.astype(np.float32), *tiff),
+        "wide colour.ppm": (wide, netpbmfile.imwrite, netpbmfile.imread),
+        "wide deep.npy": (wide_deep, np.save, np.load),
     }
     for name, (pixels, write, read) in cases.items():
         write(path := folder / name, pixels)
-        calls = partial(mshi.read_image, path), partial(read, path)
-        rounds = min(max(5, int(0.5 / min(seconds(calls[1]) for _ in range(2)))), 60)
-        times = [[seconds(call) for call in calls] for _ in range(rounds + 1)][1:]
-        ours, theirs = 1000 * np.median(times, axis=0)
-        ratio = statistics.median(mine / peer for mine, peer in times)
-        print(f"  {name:16}{ours:8.1f} ms {theirs:8.1f} ms {ratio:6.2f}×", flush=True)
+        ours = partial(mshi.read_image, path)
+        calls = ours, partial(read, path), lambda ours=ours: ours().valid
+        rounds = min(max(5, int(0.3 / min(seconds(calls[1]) for _ in range(2)))), 60)
+        times = 1000 * np.array([[seconds(call) for call in calls] for _ in range(rounds + 1)])[1:]
+        (mine, peer, _), (ratio, _, masked) = np.median([times, times / times[:, 1:2]], axis=1)
+        print(f"  {name:16}{mine:8.1f} ms {peer:8.1f} ms {ratio:6.2f}× {masked:6.2f}×", flush=True)
 
 
 def large(folder):

@@ -8,7 +8,7 @@ import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 
 from mshi_desktop.core.image import PixelSize
-from mshi_desktop.files.reading import raw, read_image
+from mshi_desktop.files.reading import read_image
 
 SCALE = (33550, "d", 3, (10.0, 20.0, 0.0))
 TIE_POINT = (33922, "d", 6, (1.0, 2.0, 0.0, 500_010.0, 3_999_960.0, 0.0))
@@ -48,9 +48,7 @@ def test_values_are_the_files_own(through, noise, dtype, layout):
 
 
 @pytest.mark.parametrize("order", "<>")
-def test_samples_that_are_read_in_pieces(through, noise, order, monkeypatch):
-    monkeypatch.setattr(raw, "LEAST_PIECE", 100)
-    monkeypatch.setattr(raw, "MOST_PIECES", 4)
+def test_bare_planes_after_the_only_page(through, noise, order):
     pixels = noise(5, 21, 33, dtype="i2")
     assert_array_equal(through(pixels, 3, byteorder=order, truncate=True).pixels, pixels[3])
 
