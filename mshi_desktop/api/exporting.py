@@ -22,6 +22,7 @@ from mshi_desktop.files.exports import (
     export_named,
     usual_exports,
 )
+from mshi_desktop.files.exports.subject import LACKING
 from mshi_desktop.files.importing import labels_in, take_labels
 from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.files.projects.loading import load_project
@@ -110,6 +111,8 @@ def write_all(
     exports = exports or usual_exports(subject.result)
     for each in exports:
         each.check(subject.image)
+        if each.fitted(subject).content == "classes" and not subject.has("classes"):
+            raise MshiError(LACKING["classes"])
     make_folder(out)
     for each in exports:
         path = out / each.file_name(subject)

@@ -52,7 +52,8 @@ def make_folder(folder: Path) -> None:
 def png_bytes(pixels: Array) -> bytes:
     import imagecodecs  # imageio cannot write 16-bit colour.
 
-    return bytes(imagecodecs.png_encode(np.ascontiguousarray(pixels), level=3))
+    # A copy, since it also checks the strides of axes that have one entry.
+    return bytes(imagecodecs.png_encode(pixels.copy(), level=3))
 
 
 def write_pixels(

@@ -30,8 +30,8 @@ PRINTED_GROUPS = ("", "area", "perimeter", "roundness", "mean")  # What fits acr
 def write_report(subject: Subject, path: Path) -> None:
     result, image, things, size = subject.result, subject.image, subject.things, subject.pixel_size
     # Detail, Find Objects and the rules may have changed since the run, which they do not affect.
-    asked = subject.scene.work.project.recipe if subject.scene.work else result.recipe
-    used = asked.with_run_of(result.used)
+    latest = subject.scene.work.project.recipe if subject.scene.work else result.recipe
+    asked, used = latest.with_run_of(result.recipe), latest.with_run_of(result.used)
     count = f"{len(things):,} {things.word if len(things) == 1 else subject.content}"
     ending = result.ending.message if result.ending else ""
     texts = {

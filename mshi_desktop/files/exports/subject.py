@@ -30,6 +30,10 @@ LACKING = {
 }
 
 
+def has_classes(result: Result) -> bool:
+    return result.history.records[result.last].palette is not None
+
+
 class Looks(NamedTuple):
     """What the annotated picture shows."""
 
@@ -90,7 +94,7 @@ class Subject:
     def has(self, content: Content) -> bool:
         """Tell, without any work, whether there is such a thing to export."""
         if content == "classes":
-            return self.result.history.records[self.result.last].palette is not None
+            return has_classes(self.result)
         work = self.scene.work
         return content == "regions" or not work or bool(work.plane.objects or work.plane.selection)
 

@@ -8,6 +8,7 @@ from mshi_desktop.core.settings import unknown
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.exports import charts, images, outlines, picture, report, sheets, training
 from mshi_desktop.files.exports.export import Export
+from mshi_desktop.files.exports.subject import has_classes
 from mshi_desktop.files.figures import ANIMATION_ENDINGS, FIGURE_ENDINGS
 
 TIFF_FIRST, PNG_FIRST = (".tif", ".tiff", ".png"), (".png", ".tif", ".tiff")
@@ -193,5 +194,5 @@ def export_named(name: str) -> Export:
 
 def usual_exports(result: Result) -> list[Export]:
     """Return what is written unless told."""
-    sorted_values = result.history.records[result.last].palette is not None
+    sorted_values = has_classes(result)
     return [EXPORTS[name] for name in ("labels", "overlay", *["classes"] * sorted_values)]

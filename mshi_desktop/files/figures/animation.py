@@ -1,7 +1,7 @@
 """A run of figures as GIF, WebP or MP4."""
 
+import subprocess
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from operator import length_hint
 from pathlib import Path
 
@@ -72,20 +72,17 @@ def _write_video(frames: Iterator[Array], path: Path, seconds: float) -> None:
             'MP4 needs an extra; install it with pip install "mshi-desktop[video]", '
             "or save a GIF or WebP."
         ) from None
-    frame = next(frames)
-    size = frame.shape[1], frame.shape[0]
-    video = imageio_ffmpeg.write_frames(
-        str(path.absolute()), size, fps=VIDEO_RATE, quality=8, macro_block_size=2
+    first = next(frames)
+    raw = f"-f rawvideo -pix_fmt rgb24 -s {first.shape[1]}x{first.shape[0]} -r {1 / seconds} -i -"
+    video = f"-vf fps={VIDEO_RATE},tpad=stop_mode=clone:stop_duration={END_PAUSE} -pix_fmt yuv420p"
+    options = f"-v error -xerror {raw} {video} -c:v libx264 -preset veryfast -crf 18".split()
+    # Not through imageio-ffmpeg's own writer, which takes no notice if the disk fills up.
+    done = subprocess.run(
+        [imageio_ffmpeg.get_ffmpeg_exe(), *options, path.absolute()],
+        input=b"".join(frame.tobytes() for frame in (first, *frames)),
+        capture_output=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
-
-    def hold(frame: Array, length: float) -> None:
-        data = frame.tobytes()
-        for _ in range(max(1, round(length * VIDEO_RATE))):
-            video.send(data)
-
-    with closing(video):
-        video.send(None)
-        hold(frame, seconds)
-        for frame in frames:
-            hold(frame, seconds)
-        hold(frame, END_PAUSE)
+    if done.returncode or done.stderr:
+        cause = done.stderr.decode(errors="replace").strip().rpartition(": ")[2]
+        raise OSError(cause or "the video encoder failed")
