@@ -76,9 +76,9 @@ def boltzmann(it):
 
 
 def window(it):
-    it.click(it.window.image.canvas.viewport(), it.window.image.canvas.place_of(150, 100).toPoint())
+    it.click(it.window.image.canvas.viewport(), it.window.image.canvas.place_of(300, 240).toPoint())
     (row, column), numbers = it.window.sights.pixel, it.numbers
-    assert (row, column) == near((150, 100), abs=1)
+    assert (row, column) == near((300, 240), abs=1)
     square = CAMERA[row - 6 : row + 7, column - 6 : column + 7].astype(int)
     assert (numbers["side"], numbers["near"]) == (13, 169)
     assert 0 < numbers["taken"] == (abs(square - square[6, 6]) <= numbers["radius"]).sum() < 169
@@ -208,10 +208,10 @@ def agree(it):
 def trapped(it):
     small = CAMERA[::2, ::2]
     least = within(small, np.digitize(small, threshold_multiotsu(small, 4), right=True))
-    assert it.numbers["least"] == near(least)
+    assert least - 0.01 < it.numbers["least"] <= least  # scikit-image sums in single precision.
     assert it.numbers["worst"] == near(within(small, shown(it, 0)))
     ends = it.tutor.findings.panels[3].series[0].y
-    assert ends.min() >= least - 1e-9
+    assert ends.min() >= it.numbers["least"] - 1e-9
     assert 0 < it.numbers["poor"] == (ends > 1.01 * least).sum()
     return "It ties or does worse"
 
