@@ -128,8 +128,7 @@ def first_project(
     if not handling.find_objects:
         return project, None
     found = find(recipe.preparation.limit(image), recipe.finding, hooks.stage("Finding objects"))
-    number = next((c.number for c in plan.categories if c.name == handling.find_category), 0)
-    return take_found(Work(project), found.labels, number).project, found
+    return take_found(Work(project), found.labels, plan.found_number).project, found
 
 
 def carry_out(plan: Plan, image: Image, hooks: Hooks = NO_HOOKS) -> Outcome:

@@ -10,7 +10,7 @@ from mshi_desktop.batch.items import Item
 from mshi_desktop.batch.records import Mark
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.objects.project import Category, Project
-from mshi_desktop.core.recipe import Rule
+from mshi_desktop.core.recipe import Recipe, Rule
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.files.projects.loading import load_project
@@ -25,18 +25,23 @@ def save_correction(
     project: Project,
     finished: bool = False,
     view: SavedView | None = None,
+    found_by: Recipe | None = None,
 ) -> None:
-    """Keep an image's project, unless it is unfinished and just what the recipe gives."""
+    """Keep an image's project, unless it is unfinished and just what the recipe gives.
+
+    Args:
+        found_by: the recipe as it was when the objects last changed, if it has changed since.
+    """
     plan, path = folder.plan, folder.project_path(item)
     folder.settle()
-    corrected = _is_corrected(folder, item, project)
+    corrected = _is_corrected(folder, item, project, found_by or project.recipe)
     if not (corrected or finished):
         discard_correction(folder, item)
         return
     mark = Mark(
         corrected=corrected,
         finished=finished,
-        own_scale=project.scale != plan.scale,
+        own_scale=plan.scaled(project.scale).scale != plan.scale,
         own_rules=numbered_rules(project) != numbered_rules(plan),
         categories=sorted(categories_in_use(project)),
     )
@@ -96,15 +101,15 @@ def same_image(first: Image, second: Image) -> bool:
     return alike and same_pixels(first, second) and np.array_equal(first.valid, second.valid)
 
 
-def _is_corrected(folder: Folder, item: Item, project: Project) -> bool:
+def _is_corrected(folder: Folder, item: Item, project: Project, found_by: Recipe) -> bool:
     """Compare with what the recipe gives, since a deleted object leaves no trace."""
     plan, plane = folder.plan, project.plane
-    if (project.recipe, project.scale) != (plan.recipe, plan.scale) or plane.selection:
+    if (project.recipe, plan.scaled(project.scale).scale) != (plan.recipe, plan.scale):
         return True
-    if not all(each.found for each in plane.objects):
+    if plane.selection or not all(each.found for each in plane.objects):
         return True
     try:
-        given = first_project(plan, folder.read(item))[0].plane
+        given = first_project(replace(plan, recipe=found_by), folder.read(item))[0].plane
     except MshiError:
         return True
     ours, theirs = ({(o.patch, o.category) for o in each.objects} for each in (plane, given))

@@ -15,6 +15,7 @@ from mshi_desktop.batch.task import output_stem
 from mshi_desktop.core.editing.correcting import keep
 from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.settings import unknown
+from mshi_desktop.drawing.words import counted
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.exports import training
 from mshi_desktop.files.exports.things import Things, objects_of
@@ -39,6 +40,11 @@ class DataSet:
         standings = list(folder.standings(folder.items()))
         self.offered = len(standings)
         self._chosen = [s._replace(record=None) for s in standings if s.state in states]
+
+    @property
+    def in_words(self) -> str:
+        images = f"{self.images:,} of {counted(self.offered, 'image')}"
+        return f"{counted(self.objects, 'object')} in {images}"
 
     def write(self, target: Path, kind: str, tick: Tick = no_tick) -> None:
         """Write into a new folder, or in place of an earlier data set once this one is whole."""

@@ -118,12 +118,8 @@ class Folder:
     @cached_property
     def _bases(self) -> tuple[str, str]:
         """The recipe's part of a basis: for an image as it was run, and for a corrected one."""
-        data, numbers = plan_to_data(self.plan), {c.name: c.number for c in self.plan.categories}
-        data |= dict.fromkeys(("exports", "categories", "pair"))
-        data["rules"], data["find_category"] = (
-            numbered_rules(self.plan),
-            numbers.get(data["find_category"]),
-        )
+        data = plan_to_data(self.plan) | dict.fromkeys(("exports", "categories", "pair"))
+        data |= {"rules": numbered_rules(self.plan), "find_category": self.plan.found_number}
         shared = [data[key] for key in ("rules", "pixel_size", "pixel_unit", "find_objects")]
         return _digest(data), _digest(shared)
 

@@ -75,7 +75,4 @@ def dataset(given: argparse.Namespace) -> None:
     with progress_bar() as hooks:
         tick = hooks.stage("Writing")
         made = export_data_set(given.results, given.out, given.format, given.finished, tick)
-    print(
-        f"{counted(made.objects, 'object')} in {made.images:,} of {counted(made.offered, 'image')}"
-    )
-    print(given.out)
+    print(made.in_words, given.out, sep="\n")

@@ -10,7 +10,7 @@ from pydantic import field_validator
 from mshi_desktop.core.image import PixelSize
 from mshi_desktop.core.objects.project import Category
 from mshi_desktop.core.reading import Reading
-from mshi_desktop.core.recipe import Recipe
+from mshi_desktop.core.recipe import Recipe, Rule
 from mshi_desktop.core.settings import Look, Settings, setting
 from mshi_desktop.drawing.palette import CATEGORIES
 from mshi_desktop.methods import recipe_for
@@ -84,6 +84,11 @@ class Plan:
         size = self.reading.pixel_size
         return PixelSize(size[0], size[1], self.reading.pixel_unit) if size else None
 
+    @property
+    def found_number(self) -> int:
+        """The category of found objects, or 0."""
+        return next((c.number for c in self.categories if c.name == self.handling.find_category), 0)
+
     def among(self, fixed: Sequence[Category]) -> "Plan":
         """Return the plan with these categories as they are, and its others on free numbers."""
         by_name = {each.name: each for each in fixed}
@@ -92,6 +97,23 @@ class Plan:
                 taken = any(other.number == each.number for other in by_name.values())
                 by_name[each.name] = new_category(each.name, [*by_name.values()]) if taken else each
         return replace(self, categories=by_number([*by_name.values()]))
+
+    def renamed(self, categories: tuple[Category, ...]) -> "Plan":
+        """Return the plan with these categories, which its rules follow by number."""
+        names = {each.number: each.name for each in categories}
+        new = {each.name: names[each.number] for each in self.categories if each.number in names}
+        rules = tuple(Rule(new[name], text) for name, text in self.recipe.rules if name in new)
+        return replace(
+            self,
+            recipe=self.recipe.model_copy(update={"rules": rules}),
+            handling=self.handling.changed(find_category=new.get(self.handling.find_category or "")),
+            categories=categories,
+        )
+
+    def scaled(self, scale: PixelSize | None) -> "Plan":
+        size = {"pixel_size": (scale.x, scale.y), "pixel_unit": scale.unit} if scale else {}
+        unscaled = self.reading.changed(pixel_size=None, pixel_unit=Reading().pixel_unit)
+        return replace(self, reading=unscaled.changed(**size))
 
 
 def new_category(name: str, others: Sequence[Category], number: int = 0) -> Category:

@@ -1,0 +1,1 @@
+"""Work through a folder: recipes, the folder view, batches and data sets."""
