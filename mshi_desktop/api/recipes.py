@@ -16,7 +16,7 @@ from mshi_desktop.core.objects.project import Plane, Project
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.run import run
 from mshi_desktop.errors import Cancelled, MshiError
-from mshi_desktop.files.exports import EXPORTS, Export, Subject, usual_exports
+from mshi_desktop.files.exports import EXPORTS, Export, Subject, export_named, usual_exports
 from mshi_desktop.files.exports.sheets import Table, table_of
 from mshi_desktop.files.reading import PathLike, pair_files, read
 from mshi_desktop.files.recipes.plan import Plan
@@ -69,7 +69,7 @@ class Outcome:
 
     def _exports(self) -> list[Export]:
         if (names := self.plan.handling.exports) is not None:
-            return [EXPORTS[name] for name in names]
+            return [export_named(name) for name in names]
         objects = self.subject.content == "objects"
         return usual_exports(self.result) + [EXPORTS["objects"]] * objects
 

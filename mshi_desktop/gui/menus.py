@@ -42,7 +42,8 @@ def add_menus(window: "MainWindow") -> list[QAction]:
     )
     scale = _menu(window, "Set S&cale", [tools.typed_scale, choices[ScaleTool], tools.own_scale])
 
-    opens = [opening.choose, *window.sources.file_entries, opening.recent, opening.samples]
+    others = [window.folders.choose, *window.sources.file_entries]
+    opens = [opening.choose, *others, opening.recent, opening.samples]
     pictures: list[Entry] = [*window.sources.image_entries, LINE, area, scale]
     research = window.research.entries
     saves: list[Entry] = [projects.save, projects.save_as, export]
@@ -102,6 +103,7 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         "&Image": pictures,
         "&Segment": [form.run, form.stop, LINE, *presets, LINE, *moves, LINE, *research],
         "&Objects": objects,
+        "Fol&der": window.folders.entries,
         "&View": [*zooms, LINE, *looks, LINE, *comparing, LINE, themes, panels],
         "&Learn": window.learning.entries,
         "&Help": [about],

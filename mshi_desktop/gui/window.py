@@ -15,6 +15,7 @@ from mshi_desktop.gui.documents.bookmark import Bookmark
 from mshi_desktop.gui.documents.exporting import Exporting
 from mshi_desktop.gui.documents.opening import Opening
 from mshi_desktop.gui.documents.projects import Projects
+from mshi_desktop.gui.folders.folders import Folders
 from mshi_desktop.gui.lessons.learning import Learning
 from mshi_desktop.gui.menus import add_menus
 from mshi_desktop.gui.panels.categories import CategoryPanel
@@ -112,6 +113,7 @@ class MainWindow(QMainWindow):
         self.status = Status(session, cursor, [*heard, self.comparing.field.worker])
         self.sources = Sources(self)
         self.research = Research(self)
+        self.folders = Folders(self)
         self._arrange()
         self._connect()
         self._need_an_image = add_menus(self)
@@ -172,9 +174,8 @@ class MainWindow(QMainWindow):
 
     def _arrange(self) -> None:
         self.work_page = QWidget()
-        self.work_page.setLayout(
-            column(self.toolbox, self.image, self.sources.bar, self.timeline, gap=0)
-        )
+        below = self.sources.bar, self.timeline, self.folders.strip
+        self.work_page.setLayout(column(self.toolbox, self.image, *below, gap=0))
         self.stage.addWidget(self.welcome)
         self.stage.addWidget(self.work_page)
         self.banner = Banner(self.stage)

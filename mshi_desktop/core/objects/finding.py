@@ -99,6 +99,8 @@ class Found:
     """The name to show, such as "brightness" or "DAPI"."""
     bright: bool
     """Whether the objects are brighter than their background."""
+    used: FindSettings
+    """With each automatic value as it was chosen. A colour image's brightness stays automatic."""
 
 
 def find(image: Image, settings: FindSettings, tick: Tick = no_tick) -> Found:
@@ -127,7 +129,14 @@ def find(image: Image, settings: FindSettings, tick: Tick = no_tick) -> Found:
     labels = np.zeros(image.shape, np.int32)
     labels[box], count = algorithms.renumbered(pieces.labels, wanted, valid)
     tick(1.0)
-    return Found(labels, count, names[prospect.channel], prospect.bright)
+    # Only a colour image's list starts with its brightness.
+    number = prospect.channel + (image.kind != "colour")
+    used = settings.changed(
+        find_channel=settings.find_channel or number or None,
+        find_polarity="bright" if prospect.bright else "dark",
+        least_area=min(least, settings.most_area or least),
+    )
+    return Found(labels, count, names[prospect.channel], prospect.bright, used)
 
 
 def _valid_box(valid: Mask) -> Box:

@@ -7,12 +7,14 @@ from typing import Any
 
 from mshi_desktop.core.objects.project import Category
 from mshi_desktop.core.recipe import Rule
+from mshi_desktop.core.regions.conditions import number_in, parsed
 from mshi_desktop.core.settings import unknown
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.recipes.plan import by_number, new_category
 
 MOST_CATEGORIES = 2000
 HIGHEST_NUMBER = 100_000  # YOLO lists every number up to the highest.
+LONGEST_RULE = 1000
 PARTS = {"number": "number", "colour": "colour", "color": "colour"}
 
 
@@ -22,6 +24,13 @@ def rules_from(table: Any) -> tuple[Rule, ...]:
     for name, condition in table.items():
         if not isinstance(condition, str) or not condition.strip():
             raise MshiError(f'The rule for {name!r} must be a text such as "area > 100".')
+        if len(condition) > LONGEST_RULE:
+            raise MshiError(f"The rule for {name!r} has over {LONGEST_RULE:,} characters.")
+        try:  # Which columns there are depends on each image's channels.
+            for _, _, limit in parsed(condition):
+                number_in(limit)
+        except MshiError as error:
+            raise MshiError(f"In the rule for {name!r}, {error}") from None
     return tuple(Rule(_name(name), condition) for name, condition in table.items())
 
 

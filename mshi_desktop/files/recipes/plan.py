@@ -106,7 +106,9 @@ class Plan:
         return replace(
             self,
             recipe=self.recipe.model_copy(update={"rules": rules}),
-            handling=self.handling.changed(find_category=new.get(self.handling.find_category or "")),
+            handling=self.handling.changed(
+                find_category=new.get(self.handling.find_category or "")
+            ),
             categories=categories,
         )
 

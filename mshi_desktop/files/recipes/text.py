@@ -54,7 +54,8 @@ def load_plan(path: Path | None, changes: Mapping[str, Any] | None = None) -> Pl
 
 def save_plan(plan: Plan, path: Path) -> None:
     check_ending(path, [ENDING])
-    write_bytes(path, plan_text(plan).encode(errors="replace"))
+    plan_from_data(_parsed(text := plan_text(plan)))  # Never write what could not be read back.
+    write_bytes(path, text.encode(errors="replace"))
 
 
 def plan_text(plan: Plan) -> str:

@@ -1,9 +1,12 @@
 """How a folder's recipe follows what is done in the window."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from mshi_desktop.core.objects.project import Project
+from mshi_desktop.errors import MshiError
 from mshi_desktop.files.reading import marks_of
+from mshi_desktop.files.recipes.categories import rules_from
 from mshi_desktop.files.recipes.plan import Handling, Plan
 
 
@@ -32,7 +35,9 @@ def tuned(plan: Plan, first: Project, old: Project, new: Project, at_first: Hand
         first: the project as it was opened, when the plan's handling was `at_first`.
     """
     if (recipe := new.recipe.changed(area=None)) != old.recipe.changed(area=None):
-        plan = replace(plan, recipe=recipe.changed(area=plan.recipe.preparation.area))
+        with suppress(MshiError):  # A rule may be half typed.
+            rules_from(dict(recipe.rules))
+            plan = replace(plan, recipe=recipe.changed(area=plan.recipe.preparation.area))
     if new.scale != old.scale:
         plan = plan.scaled(new.scale)
     if (reading := new.plane.image.reading) != old.plane.image.reading:

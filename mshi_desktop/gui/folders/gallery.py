@@ -71,7 +71,10 @@ class Gallery(QListView):
 
     def _follow(self) -> None:
         if self._shelf.current != self._shown:
-            self._shown, index = self._shelf.current, self._shelf.index(self._shelf.row_of(self._shelf.current))
+            self._shown, index = (
+                self._shelf.current,
+                self._shelf.index(self._shelf.row_of(self._shelf.current)),
+            )
             self.setCurrentIndex(index)
             self.scrollTo(index, QListView.ScrollHint.PositionAtCenter)
         self.viewport().update()

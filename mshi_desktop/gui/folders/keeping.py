@@ -93,7 +93,13 @@ class Keeping(QObject):
             held.sent = held.project, held.finished
             shown = self._window.session.image is held.project.plane.image
             view = self._window.bookmark.read() if shown else None
-            self._send(Folder(folder.source, folder.out, against or folder.plan), held, view, then, not against)
+            self._send(
+                Folder(folder.source, folder.out, against or folder.plan),
+                held,
+                view,
+                then,
+                not against,
+            )
         elif then:
             self.saver.append(lambda _job: None, lambda _: then())
 

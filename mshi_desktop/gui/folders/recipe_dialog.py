@@ -57,7 +57,9 @@ class RecipeDialog(QDialog):
         self.setWindowTitle(title)
         self._offer, plan = offer, offer.plan
         self.values, self.exports = _tree("Values", 3), _tree("Exports", 1)
-        self._rows = {self._row(value): value for value in values_of(plan, offer.chosen, offer.unit)}
+        self._rows = {
+            self._row(value): value for value in values_of(plan, offer.chosen, offer.unit)
+        }
         self.fix_all = make(QPushButton, "&Fix All", objectName="small", autoDefault=False)
         self.fix_all.setToolTip("Treat every image alike, with the values chosen for this one")
         self.planes = make(QComboBox, accessibleName="Stacks")
@@ -65,11 +67,17 @@ class RecipeDialog(QDialog):
         one = f"Only plane {self._plane + 1}" + ", projected" * plan.reading.projection
         self.planes.addItems(["Every plane", "The maximum projection", one])
         self.planes.setCurrentIndex(int(plan.reading.projection) if plan.every_plane else ONE)
-        self.pair = QLineEdit(", ".join(plan.handling.pair or ()), placeholderText="None, or _w1, _w2")
-        self.pair.setToolTip("Files whose names differ only in these marks are channels of one image")
+        self.pair = QLineEdit(
+            ", ".join(plan.handling.pair or ()), placeholderText="None, or _w1, _w2"
+        )
+        self.pair.setToolTip(
+            "Files whose names differ only in these marks are channels of one image"
+        )
         self.finding = make(QCheckBox, "Find &objects", checked=plan.handling.find_objects)
         self.finding.setToolTip("Count, measure and export objects instead of regions")
-        self._ticked = {name: QTreeWidgetItem(self.exports, [e.title]) for name, e in EXPORTS.items()}
+        self._ticked = {
+            name: QTreeWidgetItem(self.exports, [e.title]) for name, e in EXPORTS.items()
+        }
         self._chose_exports = plan.handling.exports is not None
         for name, entry in self._ticked.items():
             entry.setToolTip(0, EXPORTS[name].summary)
@@ -86,7 +94,11 @@ class RecipeDialog(QDialog):
         self.finished.connect(self.deleteLater)
 
     def plan(self) -> Plan:
-        plan, stacks, finding = self._offer.plan, self.planes.currentIndex(), self.finding.isChecked()
+        plan, stacks, finding = (
+            self._offer.plan,
+            self.planes.currentIndex(),
+            self.finding.isChecked(),
+        )
         fixed = [v.name for entry, v in self._open_rows().items() if entry.checkState(2) == CHECKED]
         ticked = [name for name, entry in self._ticked.items() if entry.checkState(0) == CHECKED]
         # An export keeps any ending that its recipe gave it.
@@ -99,7 +111,9 @@ class RecipeDialog(QDialog):
         reading = plan.reading.changed(plane=self._plane * (stacks == ONE))
         reading = reading if stacks == ONE else reading.changed(projection=stacks == PROJECTION)
         recipe = with_fixed(plan.recipe, {name: self._offer.chosen[name] for name in fixed})
-        return replace(plan, recipe=recipe, reading=reading, every_plane=stacks != ONE, handling=handling)
+        return replace(
+            plan, recipe=recipe, reading=reading, every_plane=stacks != ONE, handling=handling
+        )
 
     def _row(self, value: Value) -> QTreeWidgetItem:
         entry = QTreeWidgetItem(self.values, [value.title, value.text, value.how])

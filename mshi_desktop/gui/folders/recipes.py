@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog
 
-from mshi_desktop.api.recipes import first_project, read_paired
+from mshi_desktop.api.recipes import check_rules, first_project, read_paired
 from mshi_desktop.batch.corrections import same_image
 from mshi_desktop.core.editing.gathering import take_found
 from mshi_desktop.core.editing.work import Work
@@ -18,7 +18,7 @@ from mshi_desktop.core.run import run
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.recipes.automatic import chosen_values
-from mshi_desktop.files.recipes.plan import Plan
+from mshi_desktop.files.recipes.plan import Handling, Plan
 from mshi_desktop.files.recipes.text import ENDING, load_plan, save_plan
 from mshi_desktop.gui.documents.dialogs import ask_where
 from mshi_desktop.gui.folders.following import plan_of
@@ -54,13 +54,20 @@ class Recipes(QObject):
         session = self._window.session
 
         def start() -> None:
-            plan, image, known = self.current(), session.image, not session.running and session.result
+            plan, image, known = (
+                self.current(),
+                session.image,
+                not session.running and session.result,
+            )
             assert image
 
             def work(job: Job) -> Offer:
                 recipe = plan.recipe
+                check_rules(first_project(replace(plan, handling=Handling()), image)[0])
                 result = run(image, recipe, job.hooks, known or None, tree=False)
-                found = find(recipe.preparation.limit(image), recipe.finding, job.hooks.stage("Finding"))
+                found = find(
+                    recipe.preparation.limit(image), recipe.finding, job.hooks.stage("Finding")
+                )
                 unit = result.history.working.space.unit
                 return Offer(plan, image, unit, chosen_values(result, found))
 
@@ -115,11 +122,15 @@ class Recipes(QObject):
         def work(job: Job) -> Callable[[], object]:
             alike = reading == image.reading and (image.joined or not plan.handling.pair)
             if not alike and not paths:
-                raise MshiError(f"This recipe reads a file in its own way; open {image.name} itself.")
+                raise MshiError(
+                    f"This recipe reads a file in its own way; open {image.name} itself."
+                )
             other = image if alike else read_paired(paths, replace(plan, reading=reading))
             if alike or same_image(other, image):
                 return partial(window.editor.apply_slow, "Load Recipe", partial(_with_plan, plan))
-            begin = partial(window.projects.begin, first_project(plan, other, job.hooks)[0], Tones.of(other))
+            begin = partial(
+                window.projects.begin, first_project(plan, other, job.hooks)[0], Tones.of(other)
+            )
             return partial(window.projects.when_safe, begin)
 
         self._latest = plan

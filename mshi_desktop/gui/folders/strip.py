@@ -31,7 +31,9 @@ class Strip(QFrame):
         self._stop = tool_button(running.stop)
         self._buttons: list[QToolButton] = [tool_button(command) for command in commands]
         back, forward = map(tool_button, moves)
-        top = row(back, self.place, forward, self.bar, self.summary, *self._buttons, self._stop, gap=4)
+        top = row(
+            back, self.place, forward, self.bar, self.summary, *self._buttons, self._stop, gap=4
+        )
         top.setStretchFactor(self.summary, 1)
         self.setLayout(column(top, gallery, margins=(6, 3, 6, 0), gap=1))
         for signal in (shelf.changed, running.changed):

@@ -40,7 +40,9 @@ def values_of(plan: Plan, chosen: Mapping[str, Any], unit: str) -> list[Value]:
     parts = ("crop", "read_channels", "nodata", "channel_names")
     values += [value for value in _of(plan.reading, chosen, unit) if value.name in parts]
     sides = " × ".join(dict.fromkeys(map(words.number, (size.x, size.y))))
-    text, how = (f"{sides} {size.unit}", "Fixed") if plan.scale else ("Each file's own", "Automatic")
+    text, how = (
+        (f"{sides} {size.unit}", "Fixed") if plan.scale else ("Each file's own", "Automatic")
+    )
     values.append(Value("pixel_size", "Pixel size", text, how))
     values += [value._replace(of_objects=True) for value in _of(recipe.finding, chosen, unit)]
     values += [Value("", name, condition, of_objects=True) for name, condition in recipe.rules]
@@ -55,9 +57,13 @@ def _of(part: Settings, chosen: Mapping[str, Any], unit: str, prefix: str = "") 
         if isinstance(value, bool):
             text = "Yes" if value else "No"
         elif isinstance(value, tuple):
-            text = ", ".join(each if isinstance(each, str) else words.number(each) for each in value)
+            text = ", ".join(
+                each if isinstance(each, str) else words.number(each) for each in value
+            )
         else:
-            text = look.titles.get(value) or (value if isinstance(value, str) else words.number(value))
+            text = look.titles.get(value) or (
+                value if isinstance(value, str) else words.number(value)
+            )
         shown_unit = unit if look.unit == VALUE_UNIT else look.unit
         title = TITLES.get(name, look.title) + " (earlier)" * bool(prefix)
         yield Value(name, title, f"{text} {shown_unit}".strip(), help=look.help)

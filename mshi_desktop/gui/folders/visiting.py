@@ -167,9 +167,9 @@ class Visiting(QObject):
     def _follow_plane(self, item: Item) -> None:
         """Each plane is an image of the folder, with a correction of its own."""
         folder, image = self._shelf.folder, self._window.session.image
-        if folder and image and image.projected == folder.plan.reading.projection:
-            if self._shelf.card_of(other := replace(item, plane=image.plane)):
-                self.go(other, view=self._window.bookmark.read())
+        alike = folder and image and image.projected == folder.plan.reading.projection
+        if image and alike and self._shelf.card_of(other := replace(item, plane=image.plane)):
+            self.go(other, view=self._window.bookmark.read())
 
     def _forget(self) -> None:
         self._visits.clear()

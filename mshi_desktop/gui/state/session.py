@@ -32,6 +32,8 @@ class Session(QObject):
         self.image: Image | None = None
         self.recipe = recipe_for()
         self.result: Result | None = None
+        self.ahead: Result | None = None
+        """A run made beforehand, which the next `open` reuses if it is of that image."""
         self.engine = workers.new("engine")
         self.engine.busy_changed.connect(self.running_changed)
         self.engine.failed.connect(self._take_back_recipe)
@@ -44,7 +46,9 @@ class Session(QObject):
         return self.engine.busy or self._pause.isActive()
 
     def open(self, image: Image, recipe: Recipe) -> None:
-        self.image, self.recipe, self.result, self._unshown = image, recipe, None, None
+        self.image, self.recipe, self.result = image, recipe, None
+        ahead, self.ahead = self.ahead, None
+        self._unshown = ahead if ahead and ahead.image is image else None
         self.rerun()
         self.opened.emit()
         self.recipe_changed.emit()
@@ -80,7 +84,7 @@ class Session(QObject):
             job.hooks.announce("Preparing")
             with job.watch_compiling():
                 watch = partial(job.send, self._hold)
-                return _ready(run(image, recipe, job.hooks, None if afresh else previous, watch))
+                return ready(run(image, recipe, job.hooks, None if afresh else previous, watch))
 
         self._pause.stop()
         self.engine.start(work, self._finish)
@@ -103,7 +107,7 @@ class Session(QObject):
     def _finish(self, result: Result) -> None:
         if result.cancelled and not result.regions:
             self.engine.append(
-                lambda job: _ready(result.with_regions(job.hooks.stage("Merging"))), self._show
+                lambda job: ready(result.with_regions(job.hooks.stage("Merging"))), self._show
             )
         self._show(result)
 
@@ -121,7 +125,7 @@ class Session(QObject):
         self.failed.emit(sentence)
 
 
-def _ready(result: Result) -> Result:
+def ready(result: Result) -> Result:
     """Compute, while still on the worker, what the panels read as soon as a result arrives."""
     _ = result.history.working.space.natural_radius, result.regions and result.regions.entropies
     return result
