@@ -108,7 +108,9 @@ def _check_tables(tables: Mapping[str, Any], settings: set[str]) -> None:
         for key, value in table.items() if isinstance(table, dict) and title != "earlier" else ():
             is_rule = title == "rules" and re.search(r"[<>=≤≥]| above | below ", str(value))
             is_category = title == "categories" and isinstance(value, dict)
-            if key in {*settings, *CHOSEN_BY_NAME} and not (is_rule or is_category):
+            # "Plane" may well be a category, but "plane" and "Spatial radius" are settings.
+            name = _plain(key) if "_" in _plain(key) else key
+            if name in {*settings, *CHOSEN_BY_NAME} and not (is_rule or is_category):
                 raise MshiError(f"{key} stands under [{title}]; move it above the first [table].")
 
 

@@ -41,6 +41,7 @@ class _Held:
     finished: bool
     sent: tuple[Project, bool]
     """The project and its being finished, as they were opened or last sent to be saved."""
+    brought_back: bool = False
 
 
 class Keeping(QObject):
@@ -149,10 +150,11 @@ class Keeping(QObject):
         if held is self._held:
             self.release()
             self._projects.note_stored(None)
-        elif self._window.session.image is not held.project.plane.image:
+        elif not held.brought_back:
             begin = partial(self._projects.begin, held.project, tones, recovered=True)
             self._tell_stored()
             self._projects.when_safe(begin)
+        held.brought_back = True
 
     def _update(self, folder: Folder, item: Item, known: Result | None) -> None:
         self._updates = number = self._updates + 1

@@ -92,7 +92,8 @@ class Visiting(QObject):
         folder, old, editor = self._shelf.folder, self._visits.get(item), self._window.editor
         if not folder or item != self._wanted:
             return
-        seen = editor.work and editor.work.project
+        seen, current = editor.work and editor.work.project, self._shelf.current
+        begun = self._window.projects.begun
 
         def work(job: Job) -> Visit | str:
             job.hooks.announce(f"Opening {item.title}")
@@ -104,7 +105,9 @@ class Visiting(QObject):
         def done(visit: Visit | str) -> None:
             if item != self._wanted:
                 return
-            if editor.pending or (editor.work and editor.work.project) is not seen:
+            if self._window.projects.begun != begun or self._shelf.current != current:
+                self._wanted = current  # Something else was opened, or saving has failed.
+            elif editor.pending or (editor.work and editor.work.project) is not seen:
                 self.go(item, onwards, view)  # More was done meanwhile.
             elif isinstance(visit, Visit):
                 self._show(folder, item, replace(visit, view=view or visit.view))
@@ -114,6 +117,8 @@ class Visiting(QObject):
                 self._window.banner.say(visit)
                 if onwards:
                     self.step(self._direction, visit)
+                if self._wanted == item:
+                    self._wanted = current or item
 
         if not (old and old.result):
             self._ahead.drop()
