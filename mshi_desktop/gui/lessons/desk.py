@@ -52,7 +52,7 @@ class Desk:
         top = row(self.heading, export, *map(tool_button, commands), margins=(8, 0, 0, 0), gap=0)
         top.setStretch(0, 1)
         foot = row(self.own, STRETCH, self.count, self.back, self.onward, margins=(14, 4, 12, 8))
-        whole = QWidget()
+        self._whole = whole = QWidget()
         whole.setLayout(column(self.sheet, foot, gap=0))
         self.dock = window.add_dock("Lesson", whole, LEFT, top, titled=False)
 
@@ -68,6 +68,8 @@ class Desk:
     def arrange(self, holder: object, page: Page, has_panels: bool) -> None:
         """Show only what the page needs."""
         window, live = self._window, page.live
+        margin = round(24 * (window.themes.current.weight - 1))
+        self._whole.setContentsMargins(margin, margin, margin, 0)
         window.status.describing = live is not None
         window.status.notify("")
         sides = [dock for dock in window.docks if live and dock.objectName() in live.docks]

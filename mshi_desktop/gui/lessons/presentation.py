@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QToolBar, QWidget
 
-from mshi_desktop.gui.widgets import action, make
+from mshi_desktop.gui.widgets import action, make, timer
 
 if TYPE_CHECKING:
     from mshi_desktop.gui.window import MainWindow
@@ -29,6 +29,7 @@ class Presentation(QObject):
         self.toggle = action(self, "&Present", self._set, ["F5", "Shift+F5"], "present", tip, True)
         self.turn: Callable[[int], object] = window.timeline_cursor.step
         """What the remote's two main keys do. Shift and an arrow always step the timeline."""
+        self._scale_soon = timer(self, 0, self._scale)
         self.blind = make(QWidget, window, styleSheet="background: black", visible=False)
         self.blind.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
 
@@ -52,24 +53,30 @@ class Presentation(QObject):
         for part in self._hidden:
             part.setVisible(not presenting)
         self.blind.hide()
-        size = window.screen().size()
-        weight = max(1.1, min(size.width() / PLAIN_SCREEN[0], size.height() / PLAIN_SCREEN[1]))
-        points = QApplication.font().pointSizeF() * weight
-        sizes = " ".join(
-            f"{part} {{ font-size: {n * points:.1f}pt; }}" for part, n in SIZES.items()
-        )
-        window.setStyleSheet(sizes * presenting)
         if presenting:
             window.showFullScreen()
-            sides = [dock for dock in window.docks if dock.isVisible()]
-            window.resizeDocks(sides, [size.width() // 3] * len(sides), Qt.Orientation.Horizontal)
         else:
             window.restoreGeometry(self._before[0])
             if not window.stage.holder:
                 window.restoreState(self._before[1])
-        window.themes.set_weight(weight if presenting else 1)
+        self._scale()
+
+    def _scale(self) -> None:
+        """Size the type and the lines for the window, which reaches the screen's size late."""
+        window, presenting = self._window, self.toggle.isChecked()
+        weight = min(window.width() / PLAIN_SCREEN[0], window.height() / PLAIN_SCREEN[1])
+        weight = max(1.1, weight) if presenting else 1
+        points = QApplication.font().pointSizeF() * weight
+        sizes = (f"{part} {{ font-size: {n * points:.1f}pt; }}" for part, n in SIZES.items())
+        window.setStyleSheet(" ".join(sizes) * presenting)
+        if presenting:
+            sides = [dock for dock in window.docks if dock.isVisible()]
+            window.resizeDocks(sides, [window.width() // 3] * len(sides), Qt.Orientation.Horizontal)
+        window.themes.set_weight(weight)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:  # noqa: N802
+        if watched is self._window and event.type() == QEvent.Type.Resize:
+            self._scale_soon.start()
         if not (isinstance(event, QKeyEvent) and isinstance(watched, QWidget)):
             return False
         key, window = event.key(), self._window
