@@ -12,7 +12,6 @@ from mshi_desktop.cli.main import main
 from mshi_desktop.core.image import PixelSize
 from mshi_desktop.core.objects.project import Category, Plane
 from mshi_desktop.core.recipe import Rule
-from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.files.projects.saving import save_project
 
 
@@ -39,7 +38,7 @@ def project(source, marked):
         categories=(Category(1, "bright", "#e69f00"),),
         scale=PixelSize(2, 2, "mm"),
     )
-    save_project(source.with_name("work.mshi"), project, SavedView())
+    save_project(project, source.with_name("work.mshi"))
     return source.with_name("work.mshi")
 
 

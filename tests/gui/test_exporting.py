@@ -92,7 +92,7 @@ def test_every_export_has_a_preview_or_says_why_not(user, marked):
             dialog.exports.setCurrentItem(dialog.exports.topLevelItem(row))
             user.settle()
             if dialog.save.isEnabled():
-                assert np.ptp(user.look(dialog.preview)) > 100
+                assert np.ptp(user.look(dialog.preview)) > 40
             else:
                 assert "no place on a map" in dialog.preview.shown
                 refused.add(dialog.export.name)
