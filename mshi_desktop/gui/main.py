@@ -4,6 +4,7 @@ import argparse
 import signal
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 from mshi_desktop.assets import samples
@@ -12,6 +13,8 @@ from mshi_desktop.lessons.words import lessons
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="mshi-desktop", description="Segment images by eye.")
+    named = f"%(prog)s {version('mshi-desktop')}"
+    parser.add_argument("--version", action="version", version=named)
     source = parser.add_mutually_exclusive_group()
     files = "an image or a project; several images open as the channels of one"
     source.add_argument("image", nargs="*", default=[], type=Path, metavar="FILE", help=files)

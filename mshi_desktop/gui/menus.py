@@ -1,14 +1,13 @@
 """The menus and the toolbar, as tables of the actions that the features offer."""
 
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from mshi_desktop.assets import samples
+from mshi_desktop.gui.about import About
 from mshi_desktop.gui.theme import icon
 from mshi_desktop.gui.tools.select import SelectTool
 from mshi_desktop.gui.tools.survey import AreaPolygonTool, AreaRectangleTool, ScaleTool
@@ -32,7 +31,7 @@ def add_menus(window: "MainWindow") -> list[QAction]:
     leave = action(
         window, "&Quit", lambda: window.learning.go_home((window.home or window).close), "Ctrl+Q"
     )
-    about = action(window, "&About MSHi Desktop", lambda: _show_about(window))
+    about = action(window, "&About MSHi Desktop", lambda: About(window).open())
     themes = _menu(window, "T&heme", window.themes.choices.actions())
     panels = _menu(window, "&Panels", [dock.toggleViewAction() for dock in window.docks])
     area = _menu(
@@ -175,12 +174,3 @@ def _toolbar(left: Sequence[Entry], right: Sequence[Entry]) -> QToolBar:
     for button in bar.findChildren(QToolButton):
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return bar
-
-
-def _show_about(window: QWidget) -> None:
-    box = make(QMessageBox, window, windowTitle="About MSHi Desktop")
-    box.setIconPixmap(window.windowIcon().pixmap(56))
-    box.setText(f"MSHi Desktop {version('mshi-desktop')}, under the MIT licence")
-    box.setInformativeText("\n".join(f"{s.title}: {s.credit}" for s in samples().values()))
-    box.finished.connect(box.deleteLater)
-    box.open()
