@@ -39,6 +39,7 @@ def export(
     of: Content | None = None,
     objects: PathLike | ArrayLike | None = None,
     show: str | Iterable[str] | None = None,
+    step: int | None = None,
 ) -> list[Path]:
     """Write exports into a folder as `STEM.NAME.ENDING`, and return their paths.
 
@@ -50,6 +51,7 @@ def export(
             saved, and else the regions. With no others, objects are found automatically.
         objects: a label image or a mask, as a path or an array, to take as a result's objects.
         show: what the picture shows, such as "outlines,numbers,scale-bar".
+        step: the step of the `step` and `histogram` exports, from 0. Unless told, the last.
 
     Raises:
         MshiError: for an unknown name, or a file that cannot be read or written.
@@ -63,6 +65,7 @@ def export(
         subjects = project_subjects(*load_project(Path(source)))
     else:
         raise MshiError("Give what segment returns, or the path of a project without objects=.")
+    subjects = (each.at_step(step) for each in subjects)
     return [path for each in subjects for path in write_all(each, Path(out), exports, of, looks)]
 
 

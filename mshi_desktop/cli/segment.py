@@ -7,8 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from mshi_desktop.api import exporting
-from mshi_desktop.cli.flags import add_recipe_flags, recipe_from, settings_from
+from mshi_desktop.cli.flags import (
+    add_recipe_file_flag,
+    add_recipe_flags,
+    recipe_from,
+    settings_from,
+)
 from mshi_desktop.cli.progress import progress_bar
+from mshi_desktop.cli.recipes import outcome_from
 from mshi_desktop.cli.sources import add_source_flags, image_from
 from mshi_desktop.core.reading import Reading
 from mshi_desktop.core.run import run
@@ -51,12 +57,22 @@ def add_to(commands: Any) -> None:
         metavar="PART,...",
         help=f"what the picture shows: any of {', '.join(Looks._fields).replace('_', '-')}",
     )
+    stepped = (
+        "the step of the step and histogram exports, where 0 is the input. (Default the last.)"
+    )
+    group.add_argument("--step", type=int, metavar="N", help=stepped)
+    add_recipe_file_flag(parser)
     add_source_flags(parser)
     add_recipe_flags(parser)
     parser.set_defaults(command=segment, method=None)  # None tells that no method was asked for.
 
 
 def segment(given: argparse.Namespace) -> None:
+    if given.recipe:
+        outcome = outcome_from(given)
+        outcome = replace(outcome, subject=outcome.subject.at_step(given.step))
+        print(_summary(outcome.subject), *outcome.save(given.out), sep="\n")
+        return
     exports = exporting.exports_named(given.export)
     looks = None if given.show is None else exporting.looks_named(given.show)
     saved = given.image[0].suffix.lower() == projects.ENDING
@@ -64,7 +80,9 @@ def segment(given: argparse.Namespace) -> None:
         subjects = list(_of_project(given, hooks) if saved else [_of_image(given, exports, hooks)])
     for subject in subjects:
         print(_summary(subject))
-        for path in exporting.write_all(subject, given.out, exports, given.of, looks):
+        for path in exporting.write_all(
+            subject.at_step(given.step), given.out, exports, given.of, looks
+        ):
             print(path)
 
 

@@ -63,6 +63,12 @@ def test_the_command_and_the_api_write_the_same_bytes(source, tmp_path):
     assert all(path.read_bytes() == files[path.name].read_bytes() for path in paths)
 
 
+def test_any_step_can_be_written(source, photograph):
+    iio.imwrite(source, photograph)
+    pixels = iio.imread(segment(source, "--export", "step.png", "--step", "1")["a.step.png"])
+    np.testing.assert_array_equal(pixels, mshi.segment(photograph).steps[1].pixels)
+
+
 def test_objects_are_found_or_else_taken_from_labels(source, marked, tmp_path):
     labels = iio.imread(segment(source, "--of", "objects")["a.labels.tif"])
     np.testing.assert_array_equal(labels, mshi.find_objects(source))
@@ -93,6 +99,7 @@ def test_a_flag_changes_a_projects_setting(project):
         ("a.png", ["--export", "overlay.jpg"], "must end in .png or .svg"),
         ("a.png", ["--export", "labels,map"], "no place on a map"),
         ("a.png", ["--export", "labels,classes"], "no classes"),
+        ("a.png", ["--step", "-1"], "step must be from 0 to 1"),
         ("a.png", ["--of", "classes"], "no classes"),
         ("a.png", ["--show", "legnd"], "did you mean 'legend'"),
         ("a.png", ["--objects", "none.png"], "none.png"),

@@ -20,6 +20,7 @@ from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.exports.things import Things, classes_of, objects_of, regions_of
 from mshi_desktop.files.projects.document import SavedView
+from mshi_desktop.files.projects.views import saved_tones
 from mshi_desktop.hooks import Tick, no_tick
 
 Content = Literal["regions", "classes", "objects"]
@@ -79,11 +80,16 @@ class Subject:
     def seen_as(self, view: SavedView) -> "Subject":
         """Return this subject with the contrast and the overlays that a project was saved with."""
         overlays = Overlays(**{k: v for k, v in view.overlays.items() if k in Overlays._fields})
-        tones, ranges = self.scene.tones, view.ranges or ()
-        if len(ranges) == len(tones.ranges) and all(low < high for low, high in ranges):
-            tones = replace(tones, ranges=ranges)
-        scene = replace(self.scene, tones=tones, overlays=overlays)
+        scene = replace(self.scene, tones=saved_tones(self.scene.tones, view), overlays=overlays)
         return replace(self, scene=scene, looks=Looks().following(overlays))
+
+    def at_step(self, step: int | None) -> "Subject":
+        """Return this subject with the timeline at a step, where 0 is the input."""
+        if step is None:
+            return self
+        if step not in range(self.result.last + 1):
+            raise MshiError(f"step must be from 0 to {self.result.last} in this run, not {step!r}.")
+        return replace(self, scene=replace(self.scene, position=Position(int(step)), cut=None))
 
     def about(self, content: Content) -> "Subject":
         """Return this subject with another content. Several exports share what that measures."""
