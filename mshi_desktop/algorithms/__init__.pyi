@@ -1,6 +1,7 @@
 from .decline import merge_entropies as merge_entropies
 from .decline import subtree_sums as subtree_sums
 from .decline import with_descendants as with_descendants
+from .histograms import change_counts as change_counts
 from .histograms import difference_counts as difference_counts
 from .histograms import entropy as entropy
 from .histograms import entropy_of_counts as entropy_of_counts
@@ -37,6 +38,7 @@ from .parallel import copied as copied
 from .parallel import held as held
 from .parallel import part as part
 from .parallel import spread as spread
+from .parallel import stoppable as stoppable
 from .regions.graph import RegionGraph as RegionGraph
 from .regions.graph import region_graph as region_graph
 from .regions.tree import cut_tree as cut_tree

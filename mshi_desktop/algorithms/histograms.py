@@ -55,16 +55,26 @@ def entropy_of_counts(counts: Array) -> float:
 
 def level_counts(levels: Levels, valid: Mask, size: int, tick: Tick = no_tick) -> Array:
     """Return (channels, size): how many valid pixels have each level."""
-    return _summed(lambda band: _count(levels[band], None, valid[band], size), levels.shape, tick)
+    return _summed(lambda band: _count(levels[band], valid[band], size), levels.shape, tick)
 
 
 def difference_counts(
     after: Levels, before: Levels, valid: Mask, size: int, tick: Tick = no_tick
 ) -> Array:
     """Return (channels, 2·size): entry `size + d` counts the valid pixels that changed by d."""
-    return _summed(
-        lambda band: _count(after[band], before[band], valid[band], size), after.shape, tick
+    return change_counts(after, before, valid, size, tick)[0]
+
+
+def change_counts(
+    after: Levels, before: Levels, valid: Mask, size: int, tick: Tick = no_tick
+) -> tuple[Array, Array]:
+    """Return the `difference_counts`, and by how much each of the `level_counts` has grown."""
+    both = _summed(
+        lambda band: _count_changes(after[band], before[band], valid[band], size), after.shape, tick
     )
+    differences, gains = both[:, : 2 * size], both[:, 2 * size :]
+    differences[:, size] = np.count_nonzero(valid) - differences.sum(axis=1)
+    return differences, gains
 
 
 def _summed(count: Callable[[slice], Array], shape: tuple[int, ...], tick: Tick) -> Array:
@@ -79,17 +89,35 @@ def _summed(count: Callable[[slice], Array], shape: tuple[int, ...], tick: Tick)
 
 
 @kernel
-def _count(levels: Levels, less: Levels | None, valid: Mask, size: int) -> Array:
+def _count(levels: Levels, valid: Mask, size: int) -> Array:
     rows, columns, channels = levels.shape
     # Neighbours are often equal. Alternating between tables keeps each from waiting on the last.
-    counts = np.zeros((channels, 2, size if less is None else 2 * size), np.int64)
+    counts = np.zeros((channels, 2, size), np.int64)
     for row in range(rows):
         for channel in range(channels):
             for column in range(columns):
-                offset = 0 if less is None else size - less[row, column, channel]
-                level = levels[row, column, channel] + offset
-                counts[channel, column & 1, np.uintp(level)] += valid[row, column]
+                counts[channel, column & 1, levels[row, column, channel]] += valid[row, column]
     for channel in range(channels):
         for level in range(counts.shape[2]):
             counts[channel, 0, level] += counts[channel, 1, level]
     return counts[:, 0]
+
+
+@kernel
+def _count_changes(after: Levels, before: Levels, valid: Mask, size: int) -> Array:
+    """Count only what changed, which after a few passes is little."""
+    rows, columns, channels = after.shape
+    counts, changed = np.zeros((channels, 3 * size), np.int64), np.empty(columns, np.uint32)
+    for row in range(rows):
+        for channel in range(channels):
+            found = 0
+            for column in range(columns):
+                changed[np.uintp(found)] = column
+                found += after[row, column, channel] != before[row, column, channel]
+            for index in range(found):
+                place = changed[index]
+                new, old = after[row, place, channel], before[row, place, channel]
+                counts[channel, np.uintp(size + new - old)] += valid[row, place]
+                counts[channel, np.uintp(2 * size + new)] += valid[row, place]
+                counts[channel, np.uintp(2 * size + old)] -= valid[row, place]
+    return counts

@@ -4,12 +4,11 @@ numba's own `parallel=True` is avoided: it aborts when two threads use it at onc
 """
 
 import os
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
 import numba
 import numpy as np
@@ -23,6 +22,7 @@ Answer = TypeVar("Answer")
 
 BAND_PIXELS = 1 << 20
 SMALLEST_BAND_PIXELS = 1 << 15
+TICK_SECONDS = 0.02
 
 
 def thread_count() -> int:
@@ -33,7 +33,8 @@ def thread_count() -> int:
 @cache
 def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
     # The process is part of the key because a forked child inherits no threads.
-    return ThreadPoolExecutor(threads - 1, thread_name_prefix="mshi")
+    # One thread more than `spread` needs lets work that runs `alongside` spread too.
+    return ThreadPoolExecutor(threads, thread_name_prefix="mshi")
 
 
 def spread(
@@ -65,24 +66,57 @@ def spread(
     return [answers[index] for index in range(len(pieces))]
 
 
+def together(*works: Callable[[], Any], tick: Tick = no_tick) -> list[Any]:
+    """Return the answer of each of some unlike works. The longest should come first."""
+    return spread(lambda work: work(), works, tick)
+
+
 @contextmanager
 def alongside(work: Callable[[Tick], Answer]) -> Iterator[Callable[[], Answer]]:
     """Start `work` on another thread, and give a function that waits for its answer.
 
     Leaving the block abandons it at its next tick.
     """
-    left = threading.Event()
-
-    def tick(_done: float) -> None:
-        if left.is_set():
-            raise Cancelled
-
     threads = thread_count()
-    helper = _pool(threads, os.getpid()).submit(work, tick) if threads > 1 else None
-    try:
+    with _Relay() as tick:
+        helper = _pool(threads, os.getpid()).submit(work, tick) if threads > 1 else None
         yield lambda: helper.result() if helper and not helper.cancel() else work(tick)
-    finally:
-        left.set()
+
+
+def stoppable(work: Callable[[Tick], Answer], pixels: int, tick: Tick) -> Answer:
+    """Return `work(tick)`, with frequent ticks even if it has long kernels that cannot be cut up.
+
+    On many pixels it runs on a thread of its own. Once `tick` raises, it is abandoned, and ends at
+    its own next tick. So it must leave nothing half changed that others can see.
+    """
+    if pixels <= BAND_PIXELS or tick is no_tick:
+        return work(tick)
+    with _Relay() as relay:
+        thread = ThreadPoolExecutor(1, thread_name_prefix="mshi")
+        answer = thread.submit(work, relay)
+        thread.shutdown(wait=False)
+        while not wait([answer], TICK_SECONDS).done:
+            tick(relay.done)
+        tick(relay.done)
+        return answer.result()
+
+
+class _Relay:
+    """A tick for work on another thread. It cancels that work once its block is left."""
+
+    done = 0.0
+    left = False
+
+    def __call__(self, done: float) -> None:
+        if self.left:
+            raise Cancelled
+        self.done = done
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.left = True
 
 
 def bands(shape: tuple[int, ...]) -> list[slice]:

@@ -75,6 +75,8 @@ class History:
         """Return a step's state, computing it again from the nearest kept step if need be."""
         if palette := self.records[index].palette:
             return self._state(index, palette)
+        if self.preview_stride == 1:  # The preview of a small image is all of it.
+            return self._state(index, self.at_hand(index)[0])
         with self._lock:
             start = max(kept for kept in self._pictures if kept <= index)
             levels = self._pictures[start]
@@ -98,7 +100,9 @@ class History:
         return np.frombuffer(unpacked, np.uint16).reshape(shape), stride
 
     def _state(self, index: int, picture: Levels | Palette) -> State:
-        return State(picture, self.records[index].memory, self.records[index].quantities)
+        record = self.records[index]
+        counts = None if record.palette else record.counts
+        return State(picture, record.memory, record.quantities, counts)
 
     def _add(self, index: int, state: State) -> None:
         summary: Array | Palette
@@ -120,17 +124,26 @@ class History:
         """Keep this picture, and drop those that are cheapest to compute again."""
         with self._lock:
             self._pictures[index] = levels
-            while (len(self._pictures) - 1) * levels.nbytes > BUDGET_BYTES:
-                kept = sorted(self._pictures)
-                gaps = {
-                    step: after - before
-                    for before, step, after in zip(kept, kept[1:], kept[2:], strict=False)
-                    if step != index
-                }
-                if not gaps:  # The input, the newest step and this one always stay.
-                    return
-                dropped = min(gaps, key=gaps.__getitem__)
-                picture, stride = self._pictures.pop(dropped), self.preview_stride
-                if dropped not in self._previews:
-                    small = picture[::stride, ::stride].tobytes()
-                    self._previews[dropped] = bytes(imagecodecs.zstd_encode(small, level=1))
+        while spare := self._spare_picture(index):
+            step, picture = spare
+            if step not in self._previews:  # Packed outside the lock, for which viewers wait.
+                small = picture[:: self.preview_stride, :: self.preview_stride].tobytes()
+                self._previews[step] = bytes(imagecodecs.zstd_encode(small, level=1))
+            with self._lock:
+                self._pictures.pop(step, None)
+
+    def _spare_picture(self, wanted: int) -> tuple[int, Levels] | None:
+        """Choose a step to drop, if over budget. The input, the newest and the `wanted` stay."""
+        with self._lock:
+            if (len(self._pictures) - 1) * self.working.levels.nbytes <= BUDGET_BYTES:
+                return None
+            kept = sorted(self._pictures)
+            gaps = {
+                step: after - before
+                for before, step, after in zip(kept, kept[1:], kept[2:], strict=False)
+                if step != wanted
+            }
+            if not gaps:
+                return None
+            step = min(gaps, key=gaps.__getitem__)
+            return step, self._pictures[step]

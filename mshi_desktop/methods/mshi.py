@@ -91,8 +91,8 @@ class Mshi(Method):
         out = canvas(state, tick)
         algorithms.filter_levels(state.levels, valid, self.spatial_radius, radius, tick, out)
         size, ending = working.grid.size, algorithms.held(tick, 1.0)
-        counts = algorithms.level_counts(out, valid, size, ending)
-        changes = algorithms.difference_counts(out, state.levels, valid, size, ending)
+        changes, gains = algorithms.change_counts(out, state.levels, valid, size, ending)
+        counts = working.counts(out) if state.counts is None else state.counts + gains
         entropy = algorithms.entropy_of_counts
         quantities = {
             NED.key: entropy(algorithms.fold_ring(changes)),

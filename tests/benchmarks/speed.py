@@ -1,9 +1,14 @@
 """Time the engine beside its peers, in one run. Needs the `benchmark` extra.
 
-python tests/benchmarks/speed.py [filter] [depth] [regions] [graph] [objects]
+python tests/benchmarks/speed.py [filter] [depth] [regions] [edison] [graph] [objects]
+
+EDISON needs numpy 1, so it runs in the interpreter that EDISON_PYTHON names.
 """
 
+import os
+import subprocess
 import sys
+import tempfile
 import time
 from functools import partial
 
@@ -18,6 +23,20 @@ from mshi_desktop.assets import samples
 
 ROUNDS = 7
 PHOTOGRAPHS = {"astronaut": data.astronaut(), "histology": data.immunohistochemistry()}
+MORE_PHOTOGRAPHS = {
+    "coffee": cv2.resize(data.coffee(), (512, 512)),
+    "cat": cv2.resize(data.chelsea(), (512, 512)),
+}
+EDISON = """
+import sys, timeit, numpy, pymeanshift
+images = dict(numpy.load(sys.argv[1]))
+segment = lambda pixels, level: pymeanshift.segment(pixels, 8, 8, 20, level)[2]
+# As published, the "high" level reads a threshold that nothing sets, and can be the slowest.
+trial = images["astronaut"][:200, :200].copy()
+fastest = min((1, 2), key=lambda level: timeit.timeit(lambda: segment(trial, level), number=1))
+for name in sys.stdin:
+    print(segment(images[name.strip()], fastest))
+"""
 
 
 def compare(name, ours, theirs, rounds=ROUNDS):
@@ -33,6 +52,18 @@ def compare(name, ours, theirs, rounds=ROUNDS):
     print(
         f"  {name:42}{mine:8.1f} ms {peer:8.1f} ms {np.median(ratios):6.1f}× ({spread})", flush=True
     )
+
+
+def labels_of(pixels, **settings):
+    return mshi.segment(pixels, **settings).labels
+
+
+def run_sections(*sections):
+    """Run the sections that the command line names, or all of them."""
+    known = {each.__name__.strip("_"): each for each in sections}
+    for wanted in sys.argv[1:] or known:
+        print(known[wanted].__doc__, flush=True)
+        known[wanted]()
 
 
 def filter_():
@@ -67,16 +98,36 @@ def depth():
 
 def regions():
     """From array to labels with the defaults, against scikit-image's felzenszwalb"""
-    others = {
-        "coffee": cv2.resize(data.coffee(), (512, 512)),
-        "cat": cv2.resize(data.chelsea(), (512, 512)),
-    }
-    for name, pixels in (PHOTOGRAPHS | others).items():
+    for name, pixels in (PHOTOGRAPHS | MORE_PHOTOGRAPHS).items():
         compare(
             name,
-            lambda p=pixels: mshi.segment(p).labels,
+            partial(labels_of, pixels),
             partial(segmentation.felzenszwalb, pixels),
         )
+
+
+def edison():
+    """From array to labels, against EDISON at its fastest with radii 8 and 8 and at least 20 px"""
+    if "EDISON_PYTHON" not in os.environ:
+        print("  Skipped: EDISON_PYTHON is not set. See docs/performance.md.")
+        return
+    photographs = PHOTOGRAPHS | MORE_PHOTOGRAPHS
+    alike = {"spatial_radius": 8, "range_radius": 8, "min_size": 20}
+    variants = {"defaults": {}, "its settings": alike, "one pass": alike | {"max_passes": 1}}
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(path := os.path.join(folder, "images.npz"), **photographs)
+        command = [os.environ["EDISON_PYTHON"], "-u", "-c", EDISON, path]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, **pipes) as peer:
+
+            def theirs(name):
+                print(name, file=peer.stdin, flush=True)
+                return int(peer.stdout.readline())
+
+            for name, pixels in photographs.items():
+                for title, settings in variants.items():
+                    ours = partial(labels_of, pixels, **settings)
+                    compare(f"{name}, {title}", ours, partial(theirs, name), rounds=3)
 
 
 def graph():
@@ -113,7 +164,4 @@ def objects():
 
 
 if __name__ == "__main__":
-    known = {each.__name__.strip("_"): each for each in (filter_, depth, regions, graph, objects)}
-    for wanted in sys.argv[1:] or known:
-        print(known[wanted].__doc__)
-        known[wanted]()
+    run_sections(filter_, depth, regions, edison, graph, objects)

@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 
 import mshi_desktop as mshi
@@ -64,7 +65,8 @@ def test_the_recorded_values_repeat_the_run(photograph):
     )
 
 
-def test_the_pass_under_way_can_be_read_while_it_fills_in(photograph):
+def test_the_pass_under_way_can_be_read_while_it_fills_in(photograph, monkeypatch):
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 1)
     image, seen = mshi.Image.from_array(np.tile(photograph, (4, 1, 1))), []
     begun = run(image, recipe_for(max_passes=1))
     course = begun.history
@@ -81,3 +83,20 @@ def test_the_pass_under_way_can_be_read_while_it_fills_in(photograph):
     np.testing.assert_array_equal(seen[-1][1], after)
     assert all(((levels == before) | (levels == after)).all() for _, levels in seen)
     assert any((levels != before).any() and (levels != after).any() for _, levels in seen)
+
+
+def test_a_small_image_gets_its_dropped_steps_back_without_a_pass(photograph, monkeypatch):
+    settings = {"stop_threshold": 0, "max_passes": 5}
+    whole = mshi.segment(photograph, **settings)
+    monkeypatch.setattr(history, "BUDGET_BYTES", 0)
+    tight = mshi.segment(photograph, **settings)
+    monkeypatch.setattr(type(tight.used.method), "advance", None)
+    for ours, expected in zip(tight.steps, whole.steps, strict=True):
+        np.testing.assert_array_equal(ours.levels, expected.levels)
+
+
+def test_a_pass_keeps_its_histogram_up_exactly(photograph):
+    valid = np.random.default_rng(0).random(photograph.shape[:2]) < 0.9
+    for step in mshi.segment(mshi.Image.from_array(photograph, valid)).steps:
+        for counts, levels in zip(step.counts, step.levels[valid].T, strict=True):
+            np.testing.assert_array_equal(counts, np.bincount(levels, minlength=len(counts)))

@@ -16,6 +16,7 @@ from mshi_desktop.hooks import Tick, no_tick
 
 TILE = 64  # Larger tiles share more of their paths; smaller ones stay in the cache.
 NODES_A_PIXEL = 8
+VECTORS_A_STEP = 8  # What a step costs apart from its window.
 VECTORS_A_PIECE = 1 << 22  # Work between two chances to cancel: some tens of milliseconds.
 
 
@@ -68,7 +69,7 @@ def filter_levels(
     layout = lay_out(levels, valid, spatial_radius, range_radius, held(tick, 0.0))
     out = np.empty_like(levels) if out is None else out
 
-    vectors = layout.window.strips * layout.window.runs * channels
+    vectors = (layout.window.strips * layout.window.runs + VECTORS_A_STEP) * channels
     pixels_a_piece = max(1, VECTORS_A_PIECE // vectors)
     side = min(TILE, math.isqrt(pixels_a_piece))
     tiles = _tiles(rows, columns, side)

@@ -26,6 +26,9 @@ class Window(NamedTuple):
 
     planes: Array
     """The padded, woven channels, one after another."""
+    channels: tuple[int, ...]
+    """Where each channel starts in the planes. A tuple's length is part of its type, which is how
+    the channel count reaches the generated code."""
     strips: int
     runs: int
     run_length: int
@@ -39,8 +42,6 @@ class Layout(NamedTuple):
     """An image and its window."""
 
     window: Window
-    channels: tuple[int, ...]
-    """Where each channel starts in the planes."""
     row_corners: Array
     """For each row of the image, where the window of its first pixel starts in a channel."""
     row_phases: Array
@@ -72,9 +73,8 @@ def lay_out(
     weave, strips, _, lanes = stencils.shape
     runs, run_length = _run_count(down, weave), (columns + 2 * across) * weave
     plane_length = ((rows - 1) // weave + runs) * run_length + lanes
-    planes = np.empty((channels, plane_length), lane)
-    blank = np.array([[-beyond]] + [[0]] * (channels - 1), lane)
-    spread(lambda part: np.copyto(planes[:, part], blank), stretches(plane_length), tick)
+    planes = np.zeros((channels, plane_length), lane)
+    spread(lambda part: planes[0, part].fill(-beyond), stretches(plane_length), tick)
 
     row = np.arange(rows)
     starts = (row + down) // weave * run_length + (row + down) % weave + across * weave
@@ -82,9 +82,9 @@ def lay_out(
     capped_rows, capped_columns = np.ones(rows, bool), np.ones(columns, bool)
     if _squares_fit(span, channels, lane) and valid.all():
         capped_rows[down : rows - down] = capped_columns[across : columns - across] = False
+    firsts = tuple(range(0, planes.size, plane_length))
     return Layout(
-        window=Window(planes.ravel(), strips, runs, run_length, weave, beyond),
-        channels=tuple(range(0, planes.size, plane_length)),
+        window=Window(planes.ravel(), firsts, strips, runs, run_length, weave, beyond),
         row_corners=row // weave * run_length,
         row_phases=row % weave,
         stencils=stencils,

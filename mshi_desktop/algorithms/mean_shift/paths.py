@@ -8,7 +8,6 @@ that hold no unpredictable branch, overlap in the processor.
 from typing import cast
 
 import numpy as np
-from numba.cpython.unsafe.tuple import tuple_setitem
 
 from mshi_desktop.algorithms.jit import inline, kernel
 from mshi_desktop.algorithms.mean_shift.layout import Layout
@@ -31,7 +30,7 @@ def filter_tiles(
 
     That is fewer than all only when a tile needs more nodes than `states` has room for.
     """
-    channels = len(layout.channels)
+    channels = len(layout.window.channels)
     successors = np.empty(len(states), np.uint32)
     for done in range(len(tiles)):
         top, bottom, left, right = tiles[done]
@@ -65,10 +64,11 @@ def filter_tiles(
 @kernel
 def _explore(layout: Layout, states: Array, count: int, successors: Array) -> int:
     """Add every state that the first `count` lead to. Return the new count, or -1 if full."""
-    words = (len(layout.channels) + 3) // 2
+    window = layout.window
+    words = (len(window.channels) + 3) // 2
     keys = states.view(np.uint64)
     moved = np.empty((WAVE, keys.shape[1]), np.uint64)
-    totals = np.empty((WAVE, states.shape[1]), layout.window.planes.dtype)
+    totals = np.empty((WAVE, states.shape[1]), window.planes.dtype)
     # A slot keeps one node. Forgetting another costs a repeated step, never a wrong one.
     bits = int(np.log2(len(states)))
     table = np.zeros(1 << bits, np.uint32)
@@ -83,15 +83,12 @@ def _explore(layout: Layout, states: Array, count: int, successors: Array) -> in
         for index in range(wave):
             node = unsigned(first + index)
             row, column = np.uint32(states[node, 0]), np.uint32(states[node, 1])
-            corner = layout.row_corners[row] + column * layout.window.weave
-            corners = layout.channels
-            for channel in range(len(corners)):
-                corners = tuple_setitem(corners, channel, layout.channels[channel] + corner)
+            corner = layout.row_corners[row] + column * window.weave
             stencil = layout.stencils[unsigned(layout.row_phases[row])]
             capped = layout.capped_rows[row] | layout.capped_columns[column]
-            sum_window(layout.window, corners, stencil, capped, keys[node], totals[index])
+            sum_window(window, corner, stencil, capped, keys[node], totals[index])
         for index in range(wave):
-            shift(layout.channels, keys[unsigned(first + index)], totals[index], moved[index])
+            shift(window.channels, keys[unsigned(first + index)], totals[index], moved[index])
         for index in range(wave):
             node, new = unsigned(first + index), unsigned(count)
             slot = _slot(moved, index, words, bits)

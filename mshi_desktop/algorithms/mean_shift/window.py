@@ -25,20 +25,20 @@ def state_length(channels: int) -> int:
 
 @intrinsic
 def sum_window(
-    _typing: Any, window: Any, corners: Any, stencil: Any, capped: Any, state: Any, totals: Any
+    _typing: Any, window: Any, corner: Any, stencil: Any, capped: Any, state: Any, totals: Any
 ) -> tuple[Any, Any]:
     """Write to `totals` the summed offsets from `state` in its `layout.Window`, and their count.
 
-    `corners` holds the window's first index in the planes for each channel. As a tuple, its length
-    is part of its type, which is how the channel count reaches this code. `capped` may be false
-    if no difference in this window is so large that its square overflows.
+    `corner` is the window's first index in a channel. `capped` may be false if no difference in
+    this window is so large that its square overflows.
     """
 
     def generate(context: Any, builder: ir.IRBuilder, _signature: Any, values: Any) -> Any:
         data = partial(_data, context, builder)
-        planes, *shape = cgutils.unpack_tuple(builder, values[0])
+        planes, channels, *shape = cgutils.unpack_tuple(builder, values[0])
         code, planes = Vectors(builder, window[0].dtype.bitwidth), data(window[0], planes)
-        starts = [builder.gep(planes, [c]) for c in cgutils.unpack_tuple(builder, values[1])]
+        first = builder.gep(planes, [values[1]])
+        starts = [builder.gep(first, [c]) for c in cgutils.unpack_tuple(builder, channels)]
         numbers = builder.bitcast(data(state, values[4]), I32.as_pointer())
         centres = [builder.load(builder.gep(numbers, [I32(2 + c)])) for c in range(len(starts))]
         sums = [code.variable() for _ in range(len(starts) + 3)]
@@ -50,7 +50,7 @@ def sum_window(
         code.store(packed, data(totals, values[5]))
         return context.get_dummy_value()
 
-    return types.void(window, corners, stencil, capped, state, totals), generate
+    return types.void(window, corner, stencil, capped, state, totals), generate
 
 
 @intrinsic

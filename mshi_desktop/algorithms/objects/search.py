@@ -12,6 +12,7 @@ from mshi_desktop.algorithms.objects.relief import relief_of
 from mshi_desktop.algorithms.objects.splitting import split
 from mshi_desktop.algorithms.objects.surroundings import standing
 from mshi_desktop.algorithms.objects.survey import Prospect
+from mshi_desktop.algorithms.parallel import part
 from mshi_desktop.arrays import Array, Labels, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -32,20 +33,18 @@ class Pieces:
 
 def separate_objects(prospect: Prospect, split_touching: bool, tick: Tick = no_tick) -> Pieces:
     """Search an image in the way that its survey calls for."""
-
-    def part(start: float, end: float) -> Tick:
-        tick(start)
-        return lambda done: tick(start + (end - start) * done)
-
     values, valid = prospect.values, prospect.valid
-    relief = relief_of(values, valid, prospect.sigma, prospect.least_noise, part(0, 0.1))
+    relief = relief_of(values, valid, prospect.sigma, prospect.least_noise, part(tick, 0, 0.1))
     relief = relief if prospect.bright else relief.inverted()
-    labels = best_shapes(relief, part(0.1, 0.5))
+    tick(0.1)
+    labels = best_shapes(relief, part(tick, 0.1, 0.5))
     tick(0.5)
     clumps = standing(labels, relief)
-    solidify(labels, clumps, relief, values, part(0.55, 0.7))
+    tick(0.55)
+    solidify(labels, clumps, relief, values, part(tick, 0.55, 0.7))
+    tick(0.7)
     if split_touching:
-        labels = split(labels, clumps.grounds, relief, part(0.7, 0.9))
+        labels = split(labels, clumps.grounds, relief, part(tick, 0.7, 0.9))
     else:
         labels = connected(labels > 0)
     tick(0.9)

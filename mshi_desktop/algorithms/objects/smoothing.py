@@ -3,7 +3,7 @@
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.parallel import bands, spread
+from mshi_desktop.algorithms.parallel import bands, part, spread
 from mshi_desktop.arrays import Array, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -28,8 +28,8 @@ def local_means(values: Array, valid: Mask, sigma: float, tick: Tick = no_tick) 
     """Return the Gaussian mean of the valid pixels around each pixel."""
     if valid.all():
         return blurred(values, sigma, tick)
-    shares = blurred(valid.astype(np.float32), sigma, lambda done: tick(done / 2))
-    sums = blurred(values * valid, sigma, lambda done: tick((1 + done) / 2))
+    shares = blurred(valid.astype(np.float32), sigma, part(tick, 0, 0.5))
+    sums = blurred(values * valid, sigma, part(tick, 0.5, 1))
     return sums / np.maximum(shares, np.float32(1e-6))
 
 

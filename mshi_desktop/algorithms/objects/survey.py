@@ -9,7 +9,7 @@ from mshi_desktop.algorithms.objects.lighting import evenly_lit
 from mshi_desktop.algorithms.objects.outlines import radii, steep_outlines, typical
 from mshi_desktop.algorithms.objects.relief import Relief, relief_of
 from mshi_desktop.algorithms.objects.smoothing import halved, mended
-from mshi_desktop.algorithms.parallel import spread
+from mshi_desktop.algorithms.parallel import held, spread
 from mshi_desktop.arrays import Array, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
@@ -64,10 +64,7 @@ def best_prospect(
 
     def prospects() -> Iterator[Prospect]:
         for index, channel in enumerate(channels):
-
-            def pulse(_done: float, done: float = index / len(channels)) -> None:
-                tick(done)
-
+            pulse = held(tick, index / len(channels))
             yield from _survey(index, channel, valid, polarities, pulse)
 
     return max(prospects(), key=lambda prospect: prospect.evidence)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mshi_desktop.algorithms.parallel import together
 from mshi_desktop.algorithms.regions import cost
 from mshi_desktop.algorithms.regions.palette import choose_palette, nearest_entries
 from mshi_desktop.algorithms.regions.planes import blur, shrink, structure
@@ -39,17 +40,21 @@ class Cues(NamedTuple):
 def find_cues(labels: Labels, levels: Levels, tick: Tick = no_tick) -> Cues:
     """Return the cues of the pixels whose label is not 0."""
     sketch = make_sketch(labels, levels, tick)
-    gradient, directions = _gradient_and_directions(sketch.planes)
     factor = round(COARSE * sketch.zoom)
     scale = sketch.zoom / factor
-    return Cues(
-        sketch,
-        bins=_bins(sketch, gradient, directions),
-        fine=np.concatenate([sketch.planes, gradient]),
-        slope=structure(blur(shrink(sketch.planes, factor), SLOPE_BLUR * scale))[:1],
-        grain=blur(shrink(directions, factor), GRAIN_BLUR * scale),
-        factor=factor,
+
+    def textures() -> tuple[Array, Array, Array]:
+        gradient, directions = _gradient_and_directions(sketch.planes)
+        grain = blur(shrink(directions, factor), GRAIN_BLUR * scale)
+        return gradient, grain, _texture_bins(gradient, directions)
+
+    (gradient, grain, bins), colours, slope = together(
+        textures,
+        lambda: _colour_bins(sketch),
+        lambda: structure(blur(shrink(sketch.planes, factor), SLOPE_BLUR * scale))[:1],
     )
+    bins, fine = np.concatenate([bins, colours]), np.concatenate([sketch.planes, gradient])
+    return Cues(sketch, bins, fine, slope, grain, factor)
 
 
 def _gradient_and_directions(planes: Array) -> tuple[Array, Array]:
@@ -60,8 +65,8 @@ def _gradient_and_directions(planes: Array) -> tuple[Array, Array]:
     return gradient, directions
 
 
-def _bins(sketch: Sketch, gradient: Array, directions: Array) -> Array:
-    bins = np.empty((3, *gradient.shape[1:]), np.uint8)
+def _texture_bins(gradient: Array, directions: Array) -> Array:
+    bins = np.empty((2, *gradient.shape[1:]), np.uint8)
     energy = np.log1p(blur(gradient, ENERGY_BLUR)[0] / FAINTEST_GRADIENT)
     bins[0] = np.minimum(2 * energy, cost.ENERGIES - 1)
 
@@ -69,8 +74,10 @@ def _bins(sketch: Sketch, gradient: Array, directions: Array) -> Array:
     x, y = directions
     sector = (np.arctan2(y, x) * (sectors / 2 / np.pi) + (sectors + 0.5)).astype(np.uint8) % sectors
     bins[1] = cost.ENERGIES + np.where(x * x + y * y < CLEAR_DIRECTION**2, sectors, sector)
+    return bins
 
+
+def _colour_bins(sketch: Sketch) -> Array:
     colours = blur(sketch.planes, COLOUR_BLUR).reshape(len(sketch.planes), -1)
     palette = choose_palette(colours.take(sketch.sampled, axis=1), cost.COLOURS)
-    bins[2] = cost.TEXTURES + nearest_entries(colours, palette).reshape(x.shape)
-    return bins
+    return cost.TEXTURES + nearest_entries(colours, palette).reshape(1, *sketch.planes.shape[1:])

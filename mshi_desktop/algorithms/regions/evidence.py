@@ -3,7 +3,7 @@
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.parallel import bands
+from mshi_desktop.algorithms.parallel import bands, together
 from mshi_desktop.algorithms.regions import cost
 from mshi_desktop.algorithms.regions.cues import Cues
 from mshi_desktop.algorithms.regions.graph import Contacts, RegionGraph
@@ -32,10 +32,11 @@ def gather_evidence(
     count = int(base.max())
     moments = np.zeros((count + 1, 2 + levels.shape[2]), np.int64)
     histograms = np.zeros((count + 1, cost.BINS), np.float32)
-    for band in bands(base.shape):
-        cells = cells_of(band, base.shape[1], sketch.cell)
-        _tally(base[band], levels[band], *cells, cues.bins, moments, histograms)
-        tick(0.75 * band.stop / len(base))
+
+    def tally() -> None:
+        for band in bands(base.shape):
+            cells = cells_of(band, base.shape[1], sketch.cell)
+            _tally(base[band], levels[band], *cells, cues.bins, moments, histograms)
 
     def along_borders(planes: Array, cell: int) -> tuple[Array, Array]:
         """Return each border's net step across the planes, and its sum of the last plane."""
@@ -43,17 +44,22 @@ def gather_evidence(
         sums = np.zeros(len(graph.edges), np.float32)
         for down, (places, edges) in enumerate(contacts):
             _trace(base, places, edges, down, planes, cell, steps, sums)
-            tick(0.75)
         return steps, sums
 
     cell, scale = cues.factor * sketch.cell, sketch.zoom / cues.factor
-    steps, gradients = along_borders(cues.fine, sketch.cell)
+    _, (steps, gradients), (grains, _), (_, slopes) = together(
+        tally,
+        lambda: along_borders(cues.fine, sketch.cell),
+        lambda: along_borders(cues.grain, cell),
+        lambda: along_borders(cues.slope, cell),
+        tick=tick,
+    )
     borders = np.empty((len(graph.edges), cost.CUES), np.float32)
     borders[:, cost.LENGTH] = graph.lengths
     borders[:, cost.STEP] = np.linalg.norm(steps[:, :-1], axis=1)
     borders[:, cost.GRADIENT] = gradients
-    borders[:, cost.SLOPE] = along_borders(cues.slope, cell)[1] * scale
-    borders[:, cost.GRAIN] = np.linalg.norm(along_borders(cues.grain, cell)[0], axis=1) * scale
+    borders[:, cost.SLOPE] = slopes * scale
+    borders[:, cost.GRAIN] = np.linalg.norm(grains, axis=1) * scale
 
     regions = _region_sums(base, graph, moments, sketch.contrast)
     pixels = float(moments[1:, 0].sum())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.parallel import alongside
+from mshi_desktop.algorithms.parallel import alongside, part
 from mshi_desktop.algorithms.regions.base import absorb_small_zones
 from mshi_desktop.algorithms.regions.cost import WEIGHTS
 from mshi_desktop.algorithms.regions.cues import find_cues
@@ -45,23 +45,19 @@ def merge_tree(
     inside, levels = np.ascontiguousarray(zones[box]), np.ascontiguousarray(levels[box])
 
     with alongside(partial(find_cues, inside, levels)) as cues:
-        base, count = absorb_small_zones(inside, levels, min_size, spot_gap, _part(tick, 0.0, 0.5))
-        graph, contacts = trace_graph(base, count, tick=_part(tick, 0.5, 0.6))
+        base, count = absorb_small_zones(inside, levels, min_size, spot_gap, part(tick, 0.0, 0.5))
+        graph, contacts = trace_graph(base, count, tick=part(tick, 0.5, 0.6))
         evidence = gather_evidence(
-            base, levels, cues(), lab_step, graph, contacts, _part(tick, 0.6, 0.8)
+            base, levels, cues(), lab_step, graph, contacts, part(tick, 0.6, 0.8)
         )
     del contacts
     weights = np.array(list(WEIGHTS.values()))
-    parents, costs = merge_regions(graph.edges, evidence, weights, _part(tick, 0.8, 1.0))
+    parents, costs = merge_regions(graph.edges, evidence, weights, part(tick, 0.8, 1.0))
 
     if base.shape != zones.shape:
         inside, base = base, np.zeros(zones.shape, np.int32)
         base[box] = inside
     return Tree(base, graph, parents, costs)
-
-
-def _part(tick: Tick, start: float, end: float) -> Tick:
-    return lambda done: tick(start + done * (end - start))
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Find the separate objects of an image: choose a channel, outline them, keep those wanted."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -105,6 +106,10 @@ class Found:
 
 def find(image: Image, settings: FindSettings, tick: Tick = no_tick) -> Found:
     """Find every separate object in `image`."""
+    return algorithms.stoppable(partial(_find, image, settings), image.valid.size, tick)
+
+
+def _find(image: Image, settings: FindSettings, tick: Tick) -> Found:
     box = _valid_box(image.valid)  # So that a pad without values changes nothing.
     valid = np.ascontiguousarray(image.valid[box])
     names, channels = zip(*_channels(image, box, settings.find_channel), strict=True)
@@ -112,12 +117,10 @@ def find(image: Image, settings: FindSettings, tick: Tick = no_tick) -> Found:
         channels,
         valid,
         POLARITIES[settings.find_polarity],
-        lambda done: tick(SURVEY_SHARE * done),
+        algorithms.part(tick, 0, SURVEY_SHARE),
     )
     pieces = algorithms.separate_objects(
-        prospect,
-        settings.split_touching,
-        lambda done: tick(SURVEY_SHARE + (1 - SURVEY_SHARE) * done),
+        prospect, settings.split_touching, algorithms.part(tick, SURVEY_SHARE, 1)
     )
 
     least = pieces.least_area if settings.least_area is None else settings.least_area
