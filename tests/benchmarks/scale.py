@@ -181,7 +181,8 @@ def stop():
     labels_of(photographs(300, 300)), mshi.find_objects(photographs(300, 300))
     image = mshi.Image.from_array(photographs(*LARGE))
     gaps = checks_of(partial(run, image, recipe_for(max_passes=2)))
-    gaps |= checks_of(lambda hooks: find(image, FindSettings(), hooks.stage("Finding"))) | gaps
+    finding = checks_of(lambda hooks: find(image, FindSettings(), hooks.stage("Finding")))
+    gaps["Finding"] = finding["Finding"]
     for stage, gap in gaps.items():
         print(f"  {stage:32}{1000 * gap:6.0f} ms")
 

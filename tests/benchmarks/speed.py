@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from functools import partial
+from pathlib import Path
 
 import cv2
 import higra
@@ -115,7 +116,7 @@ def edison():
     alike = {"spatial_radius": 8, "range_radius": 8, "min_size": 20}
     variants = {"defaults": {}, "its settings": alike, "one pass": alike | {"max_passes": 1}}
     with tempfile.TemporaryDirectory() as folder:
-        np.savez(path := os.path.join(folder, "images.npz"), **photographs)
+        np.savez(path := Path(folder, "images.npz"), **photographs)
         command = [os.environ["EDISON_PYTHON"], "-u", "-c", EDISON, path]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(command, **pipes) as peer:
