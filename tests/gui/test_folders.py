@@ -225,7 +225,7 @@ def test_a_batch_can_be_stopped_and_resumed(user, source, gate):
     press(user, "Ctrl+B")
     while gate.acquire(blocking=False):
         pass
-    QApplication.activeModalWidget().buttons.buttons()[0].click()
+    QApplication.activeModalWidget().findChild(QPushButton, "primary").click()
     strip = user.window.folders.strip
     user.until(lambda: "0 of 3" in strip.summary.text())
     user.window.folders.running.stop.trigger()

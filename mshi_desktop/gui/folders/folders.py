@@ -112,6 +112,7 @@ class Folders(QObject):
         if shown:
             self.keeping.save()
             self._window.stage.lend(self, self.page, ())
+            self._window.banner.hide()  # It would cover the page's commands.
             self.page.gallery.setFocus()
         else:
             self._window.stage.give_back(self)

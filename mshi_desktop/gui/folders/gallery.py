@@ -14,7 +14,7 @@ from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import KeyClaim
 
 BADGES: dict[State, tuple[str, str, list[list[tuple[float, float]]]]] = {
-    "run": (BLUE, WHITE, [[(-1.6, -2.6), (2.6, 0), (-1.6, 2.6), (-1.6, -2.6)]]),
+    "run": (BLUE, WHITE, [[(-0.01, 0), (0.01, 0)]]),
     "corrected": (ORANGE, INK, [[(-1.2, 1.2), (3, -3)], [(-3.1, 3.1), (-3, 3)]]),
     "finished": (GREEN, WHITE, [[(-3.3, 0.2), (-1, 2.6), (3.4, -2.4)]]),
     "failed": (VERMILION, WHITE, [[(-2.6, -2.6), (2.6, 2.6)], [(-2.6, 2.6), (2.6, -2.6)]]),
@@ -136,7 +136,7 @@ def _draw_badge(painter: QPainter, state: State, centre: QPointF) -> None:
         painter.setPen(QColor(WHITE))
         painter.setBrush(QColor(disc))
         painter.drawEllipse(centre, BADGE, BADGE)
-        pen = QPen(QColor(sign), 2.4 if state in ("run", "corrected") else 1.8)
+        pen = QPen(QColor(sign), {"run": 5.0, "corrected": 2.4}.get(state, 1.8))
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)

@@ -29,6 +29,8 @@ from mshi_desktop.gui.widgets import STRETCH, column, label, make, row
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 EVERY, PROJECTION, ONE = range(3)
+HOW, FIX = 2, 3
+"""Columns of the values."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,10 @@ class RecipeDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self._offer, plan = offer, offer.plan
-        self.values, self.exports = _tree("Values", 3), _tree("Exports", 1)
+        self.values, self.exports = _tree("Values", 4), _tree("Exports", 1)
         self._rows = {
-            self._row(value): value for value in values_of(plan, offer.chosen, offer.unit)
+            self._row(value): value
+            for value in values_of(plan, offer.chosen, offer.unit, offer.image.kind)
         }
         self.fix_all = make(QPushButton, "&Fix All", objectName="small", autoDefault=False)
         self.fix_all.setToolTip("Treat every image alike, with the values chosen for this one")
@@ -99,7 +102,9 @@ class RecipeDialog(QDialog):
             self.planes.currentIndex(),
             self.finding.isChecked(),
         )
-        fixed = [v.name for entry, v in self._open_rows().items() if entry.checkState(2) == CHECKED]
+        fixed = [
+            v.name for entry, v in self._open_rows().items() if entry.checkState(FIX) == CHECKED
+        ]
         ticked = [name for name, entry in self._ticked.items() if entry.checkState(0) == CHECKED]
         # An export keeps any ending that its recipe gave it.
         endings = {name.partition(".")[0]: name for name in plan.handling.exports or ()}
@@ -119,9 +124,10 @@ class RecipeDialog(QDialog):
         entry = QTreeWidgetItem(self.values, [value.title, value.text, value.how])
         entry.setToolTip(0, value.help)
         if value.name in self._offer.chosen:
-            entry.setCheckState(2, UNCHECKED)
+            entry.setText(FIX, "Fix")
+            entry.setCheckState(FIX, UNCHECKED)
         else:
-            entry.setForeground(2, self.palette().placeholderText())
+            entry.setForeground(HOW, self.palette().placeholderText())
         return entry
 
     def _open_rows(self) -> dict[QTreeWidgetItem, Value]:
@@ -131,15 +137,15 @@ class RecipeDialog(QDialog):
 
     def _fix_all(self) -> None:
         for entry in self._open_rows():
-            entry.setCheckState(2, CHECKED)
+            entry.setCheckState(FIX, CHECKED)
 
     def _refresh(self) -> None:
         finding = self.finding.isChecked()
         for entry, value in self._rows.items():
             entry.setHidden(value.of_objects and not finding)
-        fixed = {entry: entry.checkState(2) == CHECKED for entry in self._open_rows()}
+        fixed = {entry: entry.checkState(FIX) == CHECKED for entry in self._open_rows()}
         for entry, is_fixed in fixed.items():
-            entry.setText(2, "Fixed" if is_fixed else "Automatic")
+            entry.setText(HOW, "Fixed" if is_fixed else "Automatic")
         self.fix_all.setEnabled(not all(fixed.values()))
         if not self._chose_exports:
             usual = {"labels": True, "overlay": True, "objects": finding}
@@ -149,9 +155,10 @@ class RecipeDialog(QDialog):
             self._chose_exports = False
 
     def _arrange(self, answers: Mapping[str, Callable[[Plan], object]]) -> None:
-        self.buttons = box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = box = QDialogButtonBox()
         box.rejected.connect(self.reject)
         roles = QDialogButtonBox.ButtonRole
+        box.addButton("Cancel", roles.RejectRole)
         for place, (text, then) in enumerate(answers.items()):
             button = box.addButton(text, roles.ApplyRole if place else roles.AcceptRole)
             button.setObjectName("" if place else "primary")
@@ -172,7 +179,7 @@ class RecipeDialog(QDialog):
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
         self.setLayout(column(sides, self.note, box, margins=(16, 14, 16, 14), gap=10))
-        self.resize(760, 520)
+        self.resize(780, 540)
 
     def _answer(self, then: Callable[[Plan], object]) -> None:
         try:
@@ -188,5 +195,6 @@ class RecipeDialog(QDialog):
 def _tree(name: str, columns: int) -> QTreeWidget:
     tree = make(QTreeWidget, accessibleName=name, columnCount=columns, rootIsDecorated=False)
     tree.setHeaderHidden(True)
-    tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    tree.setStyleSheet("QTreeView::item { height: 20px; padding-right: 14px; }")
+    tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     return tree

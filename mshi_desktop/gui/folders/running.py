@@ -119,7 +119,8 @@ class Running(QObject):
             "muted",
         )
         note.setWordWrap(True)
-        box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        box = QDialogButtonBox()
+        box.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         box.addButton("&Export…", QDialogButtonBox.ButtonRole.AcceptRole).setObjectName("primary")
         box.accepted.connect(dialog.accept)
         box.rejected.connect(dialog.reject)

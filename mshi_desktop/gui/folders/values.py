@@ -28,7 +28,7 @@ class Value(NamedTuple):
     of_objects: bool = False
 
 
-def values_of(plan: Plan, chosen: Mapping[str, Any], unit: str) -> list[Value]:
+def values_of(plan: Plan, chosen: Mapping[str, Any], unit: str, kind: str) -> list[Value]:
     """Return the values that are `chosen` for each image, and then those that are set."""
     recipe, size = plan.recipe, usable_size(plan.scale)
     first = f"{recipe.earlier.title}, then " if recipe.earlier else ""
@@ -46,6 +46,13 @@ def values_of(plan: Plan, chosen: Mapping[str, Any], unit: str) -> list[Value]:
     values.append(Value("pixel_size", "Pixel size", text, how))
     values += [value._replace(of_objects=True) for value in _of(recipe.finding, chosen, unit)]
     values += [Value("", name, condition, of_objects=True) for name, condition in recipe.rules]
+    # Leave out what means nothing for this kind of image, unless it was changed.
+    idle = {
+        option.name
+        for option in recipe.options()
+        if kind not in option.look.kinds and recipe.values()[option.name] == option.default
+    }
+    values = [value for value in values if value.name not in idle]
     return sorted(values, key=lambda value: value.name not in chosen)
 
 
