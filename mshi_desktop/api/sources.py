@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,7 +35,7 @@ def as_image(source: Source, **reading: Any) -> Image:
         raise MshiError(f"{name} says how to read a file; give a path, or index the array instead.")
     if isinstance(source, Image):
         return source.declared(wanted)
-    pixels = checked_pixels(source).copy()
+    pixels = checked_pixels(cast(ArrayLike, source)).copy()
     masked = np.atleast_3d(np.ma.getmaskarray(source)) if np.ma.isMaskedArray(source) else None
     valid = None if masked is None else ~masked.any(axis=2)
     return Image.from_array(pixels, valid).declared(wanted)

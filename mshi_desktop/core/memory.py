@@ -11,8 +11,8 @@ from mshi_desktop.core.image import Image
 from mshi_desktop.errors import MshiError
 
 # A run's peak, beyond the image itself: see `memory` in tests/benchmarks/opening.py.
-BYTES_A_PIXEL = 40
-BYTES_A_SAMPLE = 12
+BYTES_A_PIXEL = 28
+BYTES_A_SAMPLE = 6
 ALWAYS_FITS = 64 << 20  # Asking the system would take longer than such a job's first step.
 
 UNITS = ((1e9, "GB"), (1e6, "MB"), (1e3, "kB"))

@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 import tifffile
@@ -5,10 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 import mshi_desktop as mshi
+from mshi_desktop.core.image import PixelSize
+from mshi_desktop.core.objects.patch import Patch
+from mshi_desktop.core.objects.project import Object
 from mshi_desktop.files.projects.loading import load_project
 from mshi_desktop.files.reading import refusals
 from mshi_desktop.gui.sources.channels import NAME, OUTLINES, SHOWN
 from mshi_desktop.gui.sources.parts import PartDialog
+from mshi_desktop.gui.tools.survey import set_scale
 
 WHITE, BLACK = [255] * 3, [0] * 3
 
@@ -114,7 +120,11 @@ def test_objects_stay_with_their_plane_and_undo_goes_there(user, stack):
     user.answer("Save")
     user.answer_file_dialog(user.folder / "work.mshi")
     planes = load_project(user.folder / "work.mshi")[0].planes
-    assert [[each.patch for each in plane.objects] for plane in planes] == [[first[1]], [second[1]], []]
+    assert [[each.patch for each in plane.objects] for plane in planes] == [
+        [first[1]],
+        [second[1]],
+        [],
+    ]
 
 
 def test_a_click_that_waits_for_regions_never_lands_on_the_next_plane(user, stack, gate):
@@ -126,6 +136,26 @@ def test_a_click_that_waits_for_regions_never_lands_on_the_next_plane(user, stac
     gate.release(1000)
     user.settle()
     assert not user.work.plane.selection
+
+
+def test_turning_without_waiting_puts_every_object_on_the_plane_that_was_shown(user, stack):
+    window, chance, expected = user.window, random.Random(0), set()
+    for count in range(200):
+        chance.choice(window.sources.planes.entries[:-1]).trigger()
+        user.qtbot.wait(chance.choice([0, 0, 3]))
+        if chance.random() < 0.3:
+            patch = Patch(*divmod(count, 70), np.ones((1, 1), bool))
+            expected.add((window.view.scene.image.place, patch))
+            window.editor.apply("Keep", lambda work, it=patch: work.adding([Object(0, it)]))
+    user.settle()
+    planes = user.work.project.planes
+    assert {(p.image.place, each.patch) for p in planes for each in p.objects} == expected
+    assert len(planes) > 3
+    assert (
+        window.session.result.image
+        is window.image.painter.frame.scene.image
+        is user.work.plane.image
+    )
 
 
 def test_a_project_finds_its_other_planes_only_in_the_very_file(user, stack):
@@ -270,3 +300,17 @@ def test_a_file_past_the_limit_offers_an_overview_to_choose_from(user, monkeypat
     np.testing.assert_array_equal(image.pixels, np.moveaxis(pixels[1::2, 40:100, 30:130], 0, 2))
     again = mshi.read_image(path, **dict(user.window.sources.reading))
     np.testing.assert_array_equal(again.pixels, image.pixels)
+
+
+def test_a_part_of_the_open_image_keeps_its_plane_and_the_users_scale(user, stack):
+    user.press(".")
+    set_scale(user.window.editor, scale := PixelSize(0.5, 0.25, "mm"))
+    user.settle()
+    user.window.sources.parts.choose.trigger()
+    user.settle()
+    user.click(user.window.findChild(PartDialog).confirm)
+    user.settle()
+    user.answer("Discard")
+    user.press(".")
+    np.testing.assert_array_equal(user.window.session.image.pixels, stack[0, 2, 15:45, 18:54])
+    assert user.work.project.pixel_size == scale

@@ -9,6 +9,7 @@ import numpy as np
 from mshi_desktop.arrays import Labels
 from mshi_desktop.core.image import Image, PixelSize
 from mshi_desktop.core.objects.patch import NOTHING, Patch
+from mshi_desktop.core.reading import Reading
 from mshi_desktop.core.recipe import Recipe
 
 NEVER = -1
@@ -78,6 +79,14 @@ class Project:
     @property
     def pixel_size(self) -> PixelSize | None:
         return self.scale or self.plane.image.pixel_size
+
+    @property
+    def reading(self) -> Reading:
+        """What reads a file as the shown plane was read, with the user's pixel size."""
+        reading, size = self.plane.image.reading, self.scale
+        return (
+            reading.changed(pixel_size=(size.x, size.y), pixel_unit=size.unit) if size else reading
+        )
 
     def held(self, place: tuple[int, bool]) -> Plane | None:
         """Return the plane at an `Image.place`, if the project has it."""

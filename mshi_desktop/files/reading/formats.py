@@ -36,9 +36,11 @@ class Format:
 # The first match wins: a DICOM file may start as a TIFF does, and AVIF is a kind of HEIF.
 FORMATS = (
     # pydicom. Old files lack the signature, and start with an element of group 2 or 8.
-    Format("DICOM", ".dcm .dicom .ima", rb".{128}DICM|[\x02\x08]\0[\0-\x16]\0", "dicom:read"),
+    Format(
+        "DICOM", ".dcm .dicom .ima", rb".{128}DICM|[\x02\x08]\0[\0-\x16]\0", "dicom.reader:read"
+    ),
     # tifffile, since imageio heeds neither palettes, orientation nor the meaning of axes.
-    Format("TIFF", ".tif .tiff .btf .tf8", rb"II[*+]\0|MM\0[*+]", "tiff:read", True),
+    Format("TIFF", ".tif .tiff .btf .tf8", rb"II[*+]\0|MM\0[*+]", "tiff.reader:read", True),
     # imagecodecs and netpbmfile, since imageio cuts deep colour to 8 bits.
     Format("PNG", ".png .apng", rb"\x89PNG", "pictures:read_png"),
     Format("AVIF", ".avif", rb".{4}ftyp(.{4}){0,8}avi[fs]", "pictures:read_avif"),

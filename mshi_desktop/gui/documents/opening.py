@@ -9,7 +9,7 @@ from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from mshi_desktop.assets import samples
-from mshi_desktop.core.image import Image
+from mshi_desktop.core.image import Image, PixelSize
 from mshi_desktop.core.reading import Reading
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.errors import Cancelled
@@ -94,12 +94,13 @@ class Opening(QObject):
         def read(job: Job) -> Image:
             tick = job.hooks.stage(f"Opening {name}")
             try:
-                return read_first(paths, reading, tick)
+                return read_first(paths, reading.changed(pixel_size=None), tick)
             except ChoosePartError:
                 job.send(self.too_large.emit, paths, reading)
                 raise Cancelled from None
 
-        self._read_image(read, name, paths=paths)
+        scale = (size := reading.pixel_size) and PixelSize(size[0], size[1], reading.pixel_unit)
+        self._read_image(read, name, paths=paths, scale=scale or None)
 
     def open_chosen(self, paths: list[Path]) -> None:
         """Open the files that were picked or dropped. Unless their names tell, ask how."""
@@ -144,12 +145,17 @@ class Opening(QObject):
         return True
 
     def _read_image(
-        self, read: Callable[[Job], Image], name: str, preset: str = "", paths: Paths = ()
+        self,
+        read: Callable[[Job], Image],
+        name: str,
+        preset: str = "",
+        paths: Paths = (),
+        scale: PixelSize | None = None,
     ) -> None:
         def read_all(job: Job) -> Then:
             image = read(job)
             found = image, Tones.of(image), preset or guess_preset(image)
-            return lambda: self._projects.begin_image(*found, self._session.recipe)
+            return lambda: self._projects.begin_image(*found, self._session.recipe, scale)
 
         self._read(read_all, name, paths)
 

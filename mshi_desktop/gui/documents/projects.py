@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
-from mshi_desktop.core.image import Image
+from mshi_desktop.core.image import Image, PixelSize
 from mshi_desktop.core.objects.project import Plane, Project, handiwork, same_work
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.settings import VALUE_UNIT
@@ -76,7 +76,14 @@ class Projects(QObject):
             return not same_work(work.project, self._stored)
         return handiwork(work.project) != handiwork(self._stored)
 
-    def begin_image(self, image: Image, tones: Tones, preset: str, recipe: Recipe) -> None:
+    def begin_image(
+        self,
+        image: Image,
+        tones: Tones,
+        preset: str,
+        recipe: Recipe,
+        scale: PixelSize | None = None,
+    ) -> None:
         """Start a project on an image. Categories stay, and so do settings chosen by hand."""
         old = self._editor.work.project if self._editor.work else None
         recipe = recipe.changed(area=None)
@@ -87,7 +94,8 @@ class Projects(QObject):
             bound = [option.name for option in recipe.options() if option.look.unit == VALUE_UNIT]
             recipe = recipe.changed(channels=None, find_channel=None, **dict.fromkeys(bound))
         self.begin(
-            Project(recipe, (Plane(image),), categories=old.categories if old else ()), tones
+            Project(recipe, (Plane(image),), categories=old.categories if old else (), scale=scale),
+            tones,
         )
 
     def begin(

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from mshi_desktop.core.editing import declaring
+from mshi_desktop.core.editing.work import Work
 from mshi_desktop.gui.canvas.contrast import ContrastForm
 from mshi_desktop.gui.sources.swatches import colour_menu, swatch
 from mshi_desktop.gui.state.editor import Editor
@@ -54,11 +55,11 @@ class ChannelPanel(QDialog):
         self.resize(350, 330)
 
         table.itemChanged.connect(self._edited)
-        table.itemDoubleClicked.connect(lambda _item, place: place == NAME and self._rename())
+        table.itemDoubleClicked.connect(lambda _item, place: self._rename(place))
         table.currentItemChanged.connect(
             lambda: self.contrast.channel.setCurrentIndex(self._channel)
         )
-        self.rename.clicked.connect(self._rename)
+        self.rename.clicked.connect(lambda: self._rename(NAME))
         self.colour.clicked.connect(self._offer_colours)
         self.alone.clicked.connect(lambda: self._show_only({self._channel}))
         self.all.clicked.connect(lambda: self._show_only(set(range(table.topLevelItemCount()))))
@@ -73,16 +74,16 @@ class ChannelPanel(QDialog):
     def _channel(self) -> int:
         return max(0, self.table.currentIndex().row())
 
-    def _rename(self) -> None:
-        self.table.editItem(self.table.currentItem(), NAME)
+    def _rename(self, place: int) -> None:
+        if place == NAME and self.rename.isEnabled():
+            self.table.edit(self.table.model().index(self._channel, NAME))
 
     def _edited(self, item: QTreeWidgetItem, place: int) -> None:
         assert self._view.scene
         channel, count = self.table.indexOfTopLevelItem(item), self.table.topLevelItemCount()
         ticked, name = item.checkState(place) == STATES[True], item.text(NAME)
         if place == NAME:
-            edit = partial(declaring.rename_channel, channel=channel, name=name)
-            self._editor.apply("Rename Channel", edit)
+            self._editor.apply("Rename Channel", partial(self._renamed, channel, name))
         elif place == SHOWN:
             self._view.change(tones=self._view.scene.tones.with_shown(channel, ticked))
         else:
@@ -94,6 +95,11 @@ class ChannelPanel(QDialog):
                 self._session.failed.emit("One channel at least must decide the outlines.")
         self._shown = None  # Whatever is refused goes back.
         self._refresh()
+
+    def _renamed(self, channel: int, name: str, work: Work) -> Work:
+        work = declaring.rename_channel(work, channel, name)
+        self._view.prepare(work.plane.image)
+        return work
 
     def _offer_colours(self) -> None:
         assert self._view.scene

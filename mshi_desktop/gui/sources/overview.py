@@ -35,8 +35,8 @@ class OverviewPicture(QWidget):
         return frame.topLeft() + QPointF(x, y) * (frame.width() / self._whole.width())
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        frame, (x, y, width, height) = self._frame(), self.chosen.getRect()  # type: ignore[misc]
-        chosen = QRectF(self.place_of(x, y), self.place_of(x + width, y + height))
+        frame, box = self._frame(), QRectF(self.chosen)
+        chosen = QRectF(self.place_of(box.x(), box.y()), self.place_of(box.right(), box.bottom()))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             hatching = QBrush(self.palette().placeholderText().color(), Qt.BrushStyle.BDiagPattern)

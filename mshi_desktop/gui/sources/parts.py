@@ -44,7 +44,7 @@ class Parts(QObject):
 
     def _offer_open_image(self) -> None:
         assert self._editor.work
-        self._offer(self._planes.source(), self._editor.work.plane.image.reading)
+        self._offer(self._planes.source(), self._editor.work.project.reading)
 
     def _offer(self, source: Callable[[Tick], Paths], reading: Reading) -> None:
         def work(job: Job) -> tuple[Paths, Overview, Tones]:

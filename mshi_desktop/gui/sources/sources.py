@@ -51,11 +51,7 @@ class Sources(QObject):
     def reading(self) -> Reading:
         """What reads another file as the open one was read, with the user's pixel size."""
         assert self._editor.work
-        project = self._editor.work.project
-        reading, size = project.plane.image.reading, project.scale
-        return (
-            reading.changed(pixel_size=(size.x, size.y), pixel_unit=size.unit) if size else reading
-        )
+        return self._editor.work.project.reading
 
 
 def _bring_up(panel: QWidget) -> None:

@@ -8,13 +8,14 @@ from pydicom.pixels import apply_color_lut, apply_modality_lut, get_decoder, pix
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import PixelSize
-from mshi_desktop.files.reading import colours, dicom_codecs
+from mshi_desktop.files.reading import colours
 from mshi_desktop.files.reading.decoded import Decoded, calibration
+from mshi_desktop.files.reading.dicom import codecs
 from mshi_desktop.files.reading.refusals import SAVE_PLAINLY, Refusal, check_plane, check_size
 
 PLUGIN = "imagecodecs"
-for _syntax in dicom_codecs.SYNTAXES:
-    get_decoder(_syntax).add_plugin(PLUGIN, (dicom_codecs.__name__, "decode"))
+for _syntax in codecs.SYNTAXES:
+    get_decoder(_syntax).add_plugin(PLUGIN, (codecs.__name__, "decode"))
 
 
 def read(path: Path, plane: int) -> Decoded:
@@ -37,7 +38,7 @@ def _frame(path: Path, header: Dataset, plane: int, planes: int) -> Array:
     syntax = header.file_meta.get("TransferSyntaxUID")
     if syntax in uid.MPEGTransferSyntaxes:
         raise Refusal("holds a video", f"take a frame from it and {SAVE_PLAINLY}")
-    plugin = PLUGIN if syntax in dicom_codecs.SYNTAXES else ""
+    plugin = PLUGIN if syntax in codecs.SYNTAXES else ""
     if planes > 1 and syntax not in (None, uid.DeflatedExplicitVRLittleEndian):
         return pixel_array(path, index=plane, decoding_plugin=plugin)  # It seeks to the frame.
     # Reading the whole file copes with more: deflation, and a syntax that is missing or untrue.

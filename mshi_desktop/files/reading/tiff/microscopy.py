@@ -7,7 +7,7 @@ from tifffile import TiffFile
 
 from mshi_desktop.core.image import PixelSize
 from mshi_desktop.files.reading.decoded import calibration
-from mshi_desktop.files.reading.tiff_planes import Plane
+from mshi_desktop.files.reading.tiff.planes import Plane
 
 MICROMETRES = re.compile(r"[uµμ]m|microns?|micromet(er|re)s?", re.IGNORECASE)
 # Bio-Formats labels a slice with its place in the stack, such as "c:1/4 t:75/132 - cells.nd2".

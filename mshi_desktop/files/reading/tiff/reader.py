@@ -12,12 +12,13 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, PLANARCONFIG, TIFF, 
 
 from mshi_desktop.arrays import Array, Mask
 from mshi_desktop.core.image import plain_names
-from mshi_desktop.files.reading import colours, geotiff, microscopy
+from mshi_desktop.files.reading import colours
 from mshi_desktop.files.reading.decoded import TURNS, Decoded
 from mshi_desktop.files.reading.parts import Part, shifted
 from mshi_desktop.files.reading.refusals import SAVE_PLAINLY, Refusal, check_size
-from mshi_desktop.files.reading.tiff_planes import Plane, check_file, find_plane
-from mshi_desktop.files.reading.tiff_windows import read_window
+from mshi_desktop.files.reading.tiff import geotiff, microscopy
+from mshi_desktop.files.reading.tiff.planes import Plane, check_file, find_plane
+from mshi_desktop.files.reading.tiff.windows import read_window
 
 ALPHAS = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
 JPEGS = (COMPRESSION.JPEG, COMPRESSION.OJPEG)

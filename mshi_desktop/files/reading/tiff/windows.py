@@ -9,10 +9,10 @@ import numpy as np
 from tifffile import TIFF, TiffFrame, TiffPage
 
 from mshi_desktop.arrays import Array, Mask
-from mshi_desktop.files.reading import geotiff
 from mshi_desktop.files.reading.parts import Window
 from mshi_desktop.files.reading.refusals import check_size
-from mshi_desktop.files.reading.tiff_planes import Plane
+from mshi_desktop.files.reading.tiff import geotiff
+from mshi_desktop.files.reading.tiff.planes import Plane
 from mshi_desktop.hooks import Tick
 
 BATCH_BYTES = 16 << 20  # Decoded between two reports of progress.

@@ -1,0 +1,1 @@
+"""DICOM, and the codecs that pydicom lacks."""

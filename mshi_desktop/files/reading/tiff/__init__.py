@@ -1,0 +1,1 @@
+"""TIFF, with what ImageJ, OME and GeoTIFF add to it."""
