@@ -1,9 +1,9 @@
 """Time and score the research methods. Needs the `benchmark` extra.
 
-python tests/benchmarks/research.py peer FOLDER     improved mean shift beside scikit-learn's
-python tests/benchmarks/research.py times FOLDER    each method on a folder of JPEG photographs
-python tests/benchmarks/research.py stopping        the longest wait between two chances to stop
-python tests/benchmarks/research.py entropy | denoising | windows | compression
+python -m tests.benchmarks.research peer FOLDER     improved mean shift beside scikit-learn's
+python -m tests.benchmarks.research times FOLDER    each method on a folder of JPEG photographs
+python -m tests.benchmarks.research stopping        the longest wait between two chances to stop
+python -m tests.benchmarks.research entropy | denoising | windows | compression
 """
 
 import math
