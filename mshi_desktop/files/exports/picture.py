@@ -99,7 +99,8 @@ def _vectors(subject: Subject, ending: str) -> bytes:
         if subject.regions.count > FEW_NODES:  # Fine lines need a calm ground.
             frame = np.array([(0, 0), (columns, 0), (columns, rows), (0, rows), (0, 0)])
             shapes.append(Shape([frame], INK, 0.55, 0, 0))
-    regions, rings = subject.content == "regions", defaultdict(list)
+    regions = subject.content == "regions"
+    rings: dict[str, list[Array]] = defaultdict(list)
     for thing, parts in zip(things.each, things.polygons(), strict=True):
         rings[WHITE if regions else thing.colour] += [ring for part in parts for ring in part]
     fill = 0 if regions else _tint(subject)

@@ -73,7 +73,7 @@ class Subject:
 
         Its objects are those of the project's shown plane, or else those that Find Objects gives.
         """
-        image, work = result.image, project and Work(project)
+        image, work = result.image, Work(project) if project else None
         scene = Scene(image, Tones.of(image), result, Position(result.last), work=work)
         return cls(result, None, scene, content)
 

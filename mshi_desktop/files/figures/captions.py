@@ -55,7 +55,7 @@ def _add_tag(axes: Axes, caption: Caption, taken: Array, marked: Array) -> Array
     tag = axes.text(*caption.point, legible(caption.text), size=TAG_SIZE, color=WHITE, bbox=BOX)
     tag.set(ha="center", va="center", zorder=6)
     gap = TAG_SIZE / 3 * axes.figure.dpi / 72
-    reach, places = tag.get_window_extent().size / 2 + gap, to_dots([caption.point])
+    reach, places = np.divide(tag.get_window_extent().size, 2) + gap, to_dots([caption.point])
     if caption.box:
         ((first, last),) = _in_dots(axes, caption.box)
         half = (last - first) / 2

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSettings, QSize, Qt, Signal, SignalInstance
+from PySide6.QtCore import QSettings, QSignalBlocker, QSize, Qt, Signal, SignalInstance
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -105,13 +105,12 @@ class Chooser(QDialog):
     def _list_exports(self) -> None:
         key = list(PURPOSES)[self.purposes.current]
         self._names, last = PURPOSES[key].exports, self._settings.value(f"export/for {key}")
-        self.exports.clear()
+        with QSignalBlocker(self.exports):  # Each row would be current in its turn as they go.
+            self.exports.clear()
         items = [QTreeWidgetItem(self.exports, [EXPORTS[name].title]) for name in self._names]
         self.exports.setCurrentItem(items[self._names.index(last) if last in self._names else 0])
 
-    def _show_export(self, item: QTreeWidgetItem | None) -> None:
-        if item is None:
-            return
+    def _show_export(self) -> None:
         export, subject = self.export, self._subject
         self.summary.setText(export.summary)
         self.kind.clear()
