@@ -290,6 +290,7 @@ def test_a_file_past_the_limit_offers_an_overview_to_choose_from(user, monkeypat
     assert not dialog.confirm.isEnabled()
 
     picture = dialog.picture
+    assert len(np.unique(user.look(picture).reshape(-1, 3), axis=0)) > 1000
     user.drag(picture, *(picture.place_of(*corner).toPoint() for corner in ((30, 40), (129, 99))))
     assert [box.value() for box in dialog.boxes] == [30, 40, 100, 60]
     for channel in (0, 2):

@@ -1,11 +1,10 @@
 """How the project is being looked at, to save with it and to bring back."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QObject, QPointF
 
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.files.projects.document import SavedView
+from mshi_desktop.files.projects.views import saved_tones
 from mshi_desktop.gui.canvas.panel import ImagePanel
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.session import Session
@@ -40,12 +39,7 @@ class Bookmark(QObject):
     def restore(self, saved: SavedView) -> None:
         assert self._view.scene
         tones, canvas = self._view.scene.tones, self._panel.canvas
-        ranges = saved.ranges or ()
-        if len(ranges) == len(tones.ranges) and all(low < high for low, high in ranges):
-            tones = replace(tones, ranges=ranges)
-        if saved.colours and len(saved.colours) == len(tones.colours):
-            tones = replace(tones, colours=saved.colours, hidden=frozenset(saved.hidden or ()))
-        self._view.change(tones=tones)
+        self._view.change(tones=saved_tones(tones, saved))
         self._panel.overlays.show_opacities(saved.overlays)
         self._panel.changes.setChecked(saved.changes)
         if saved.centre:

@@ -52,7 +52,7 @@ class ChannelPanel(QDialog):
         self.setLayout(column(table, commands, self.contrast, note, margins=(4, 4, 4, 10)))
         for button in self.findChildren(QPushButton):
             button.setAutoDefault(False)  # Enter ends a name, and nothing else.
-        self.resize(350, 330)
+        self.resize(350, 370)
 
         table.itemChanged.connect(self._edited)
         table.itemDoubleClicked.connect(lambda _item, place: self._rename(place))

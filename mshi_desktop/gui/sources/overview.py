@@ -40,7 +40,8 @@ class OverviewPicture(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             hatching = QBrush(self.palette().placeholderText().color(), Qt.BrushStyle.BDiagPattern)
-            painter.fillRect(frame, hatching)
+            if not self._picture.isNull():  # Until it comes, nothing is known to be invalid.
+                painter.fillRect(frame, hatching)
             painter.drawImage(frame, self._picture)
             painter.setClipRegion(QRegion(frame.toRect()) - QRegion(chosen.toRect()))
             painter.fillRect(frame, SHADE)
