@@ -9,10 +9,15 @@ from .algorithms import weakly_equivalent as weakly_equivalent
 from .algorithms.clouds import cloud_distance as cloud_distance
 from .algorithms.clouds import graph_entropy as graph_entropy
 from .algorithms.sorting import otsu_thresholds as otsu_thresholds
+from .api.exporting import export as export
+from .api.recipes import run_recipe as run_recipe
 from .api.research import compress as compress
 from .api.research import propose_regions as propose_regions
 from .api.segmenting import find_objects as find_objects
 from .api.segmenting import segment as segment
 from .api.sources import read_image as read_image
+from .batch.starting import export_data_set as export_data_set
+from .batch.starting import run_batch as run_batch
 from .core.image import Image as Image
 from .errors import MshiError as MshiError
+from .files.importing import read_labels as read_labels

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from mshi_desktop.cli.flags import add_recipe_flags, settings_from
+from mshi_desktop.cli.flags import add_recipe_file_flag, add_recipe_flags, settings_from
 from mshi_desktop.cli.progress import progress_bar
+from mshi_desktop.cli.recipes import compared_with
 from mshi_desktop.cli.sources import add_source_flags, image_from
 from mshi_desktop.core.comparing.contender import Comparison, scores_in
 from mshi_desktop.core.comparing.judge import Judge
@@ -36,12 +37,14 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--figure", choices=("png", "svg", "pdf"), default="png", help="its format (default png)"
     )
+    add_recipe_file_flag(parser)
     add_recipe_flags(parser, choose_method=False)
     parser.set_defaults(command=compare)
 
 
 def compare(given: argparse.Namespace) -> None:
-    recipes, image = _recipes(given), image_from(given)
+    recipes = _recipes(given)
+    recipes, image = compared_with(given, recipes) if given.recipe else (recipes, image_from(given))
     reference = read_labels(given.reference, image.shape) if given.reference else None
     make_folder(given.out)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 
+from mshi_desktop import algorithms
 from mshi_desktop.arrays import Labels, Mask
 from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
@@ -108,6 +109,9 @@ class Result:
         return self.regions or self._build_regions(no_tick)
 
     def _build_regions(self, tick: Tick) -> Regions:
+        return algorithms.stoppable(self._merge_zones, self.image.valid.size, tick)
+
+    def _merge_zones(self, tick: Tick) -> Regions:
         working, settings = self.history.working, self.used.regions
         zones = self.used.method.zones(working, self.history.state(self.last, tick))
         hierarchy = build_hierarchy(working, zones, settings.min_size, settings.keep_spots, tick)

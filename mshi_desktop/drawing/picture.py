@@ -30,7 +30,12 @@ def picture_key(scene: Scene, viewport: Viewport) -> tuple[object, ...]:
     history = scene.result.history if scene.result and _needs_run(scene, step) else None
     changes = scene.changes and (scene.position, scene.cut)
     window = viewport.window(scene.image.shape)
-    return scene.image, scene.tones, scene.draft or (history, step, changes), window
+    return (
+        scene.image,
+        scene.tones,
+        scene.draft or scene.filling or (history, step, changes),
+        window,
+    )
 
 
 def draw_picture(scene: Scene, viewport: Viewport, tick: Tick | None = None) -> Picture:
@@ -45,6 +50,8 @@ def draw_picture(scene: Scene, viewport: Viewport, tick: Tick | None = None) -> 
     record = scene.result.history.records[step] if scene.result and not scene.changes else None
     if palette := scene.draft or (record and record.palette):
         pixels = palette.pixels(window)
+    elif scene.result and scene.filling:
+        pixels = scene.result.history.working.pixels(scene.filling.levels[window].copy(), window)
     elif scene.result and not (step or scene.changes) and _needs_run(scene, step):
         pixels = scene.result.history.working.image.pixels[window]
     elif scene.result and step:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mshi_desktop.core.editing.work import Work
+from mshi_desktop.core.gradual import Unfinished
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.objects.patch import NOTHING, Patch
 from mshi_desktop.core.regions.cut import Cut
@@ -52,6 +53,8 @@ class Scene:
     """The boundaries that the method has drawn at this step."""
     draft: Palette | None = None
     """The outcome of settings that have not been run yet. It is shown instead of the result."""
+    filling: Unfinished | None = None
+    """The step under way, which is shown instead of the one before."""
 
     @property
     def sorted(self) -> bool:

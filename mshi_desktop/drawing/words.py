@@ -47,6 +47,8 @@ def caption(scene: Scene) -> str:
     result, step = scene.result, scene.position.step
     if scene.draft:
         return "Preview"
+    if result and scene.filling:
+        return f"{result.used.method.step_words[0].title()} {scene.filling.index}, unfinished"
     if scene.cut:
         text = regions(scene.cut.count)
         if scene.sorted and result and (palette := result.history.records[step].palette):

@@ -1,25 +1,23 @@
 """A comparison's table and figure as files."""
 
-import csv
 from pathlib import Path
 
 from mshi_desktop.core.comparing.contender import Comparison, scores_in
 from mshi_desktop.core.image import Image
 from mshi_desktop.drawing.comparison import figure_panels, settings_of
 from mshi_desktop.drawing.tones import Tones
+from mshi_desktop.files.exports.sheets import Table, csv_bytes, heading
 from mshi_desktop.files.figures import save_figure
-from mshi_desktop.files.writing import check_ending, replacing
+from mshi_desktop.files.writing import check_ending, write_bytes
 
 
 def save_scores(comparison: Comparison, path: Path) -> None:
     check_ending(path, (".csv",))
-    scores = scores_in(comparison)
-    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(["result", *(f"{s.key}_{s.unit}".rstrip("_") for s in scores), "settings"])
-        for name, each in comparison.items():
-            settings = settings_of(each.result.recipe) if each.result else ""
-            table.writerow([name, *(each.scores.get(s.key) for s in scores), settings])
+    rows, table = comparison.values(), Table(result=list(comparison))
+    for score in scores_in(comparison):
+        table[heading(score.key, score.unit)] = [each.scores.get(score.key) for each in rows]
+    table["settings"] = [each.result and settings_of(each.result.recipe) for each in rows]
+    write_bytes(path, csv_bytes(table))
 
 
 def save_comparison(comparison: Comparison, image: Image, tones: Tones, path: Path) -> None:

@@ -26,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from PySide6.QtCore import QSettings, QStandardPaths
     from PySide6.QtWidgets import QApplication
 
+    from mshi_desktop.gui.faults import Faults
     from mshi_desktop.gui.window import MainWindow
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would otherwise swallow Ctrl+C.
@@ -34,6 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     application.setApplicationName("mshi-desktop")
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     window = MainWindow(QSettings("mshi-desktop", "mshi-desktop"), Path(data) / "autosave")
+    Faults(window, Path(data) / "log.txt", window.autosave.write_now)
     window.show()
     if given.sample:
         window.opening.open_sample(given.sample)
@@ -41,6 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         window.opening.open(*given.image)
     else:
         window.welcome.add_thumbnails()
+        window.session.warm_up()
     if given.lesson:
         window.learning.start(given.lesson)
     else:

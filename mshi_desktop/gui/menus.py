@@ -114,7 +114,6 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         (opening.samples, "samples", "Open a sample image"),
         (image.contrast_menu, "contrast", "Contrast: which values are black and white"),
         (image.overlay_menu, "layers", "Overlays and their opacities"),
-        (export, "save", "Write the result to a file"),
     ):
         menu.setIcon(icon(name))
         menu.menuAction().setIconVisibleInMenu(False)
@@ -138,7 +137,10 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         LINE,
     ]
     window.addToolBar(
-        _toolbar([*left, toggles["outlines"], toggles["graph"], comparing[0], *viewing], [export])
+        _toolbar(
+            [*left, toggles["outlines"], toggles["graph"], comparing[0], *viewing],
+            [window.exporting.choose],
+        )
     )
     needy = (*saves, *everyday, *objects, *pictures, *research, *moves, *zooms, *looks, *comparing)
     return [_as_action(entry) for entry in needy if entry]

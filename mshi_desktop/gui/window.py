@@ -34,6 +34,7 @@ from mshi_desktop.gui.state.counter import Counter
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.drafts import Drafts
 from mshi_desktop.gui.state.editor import Editor
+from mshi_desktop.gui.state.filling import Filling
 from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.state.sights import Sights
 from mshi_desktop.gui.state.view import View
@@ -85,6 +86,7 @@ class MainWindow(QMainWindow):
         self.counter = counter = Counter(editor, view, workers)
         self.sights = sights = Sights(view, workers)
         Drafts(session, view, workers)
+        Filling(session, cursor, view)
 
         self.image = ImagePanel(session, cursor, view, workers, themes)
         bench = Bench(self.image.canvas, session, editor, view, sights, workers.new("previewer"))

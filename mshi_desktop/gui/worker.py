@@ -118,16 +118,17 @@ class Worker(QObject):
             pass
         except MshiError as error:
             job.send(self.failed.emit, str(error))
-        except MemoryError:
-            job.send(self.failed.emit, "There is not enough memory; try a smaller image.")
         except Exception as error:
             job.send(self._report_fault, error)
         finally:
             self.posted.emit(lambda: self._end(job))
 
     def _report_fault(self, error: Exception) -> None:
-        self.failed.emit(f"An unexpected error occurred: {type(error).__name__}: {error}")
-        raise error  # For the traceback.
+        if isinstance(error, MemoryError):
+            self.failed.emit("There is not enough memory; try a smaller image or fewer channels.")
+        else:
+            self.failed.emit(f"An unexpected error occurred: {type(error).__name__}: {error}")
+        raise error  # For the log and its dialog.
 
     def _end(self, job: Job) -> None:
         self._jobs.remove(job)

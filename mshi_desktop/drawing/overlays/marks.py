@@ -19,6 +19,8 @@ MOST_TAGS = 400
 NOTE_WIDTH, NOTE_LINES = 32, 3
 AREA_FOR_A_NUMBER = 500  # In square points.
 
+_LASTING: list[tuple[object, Array, list[Tag]]] = []
+
 
 def marks_key(scene: Scene, viewport: Viewport) -> tuple[object, ...]:
     """Return what decides the marks, so that unchanged ones need not be drawn again."""
@@ -31,14 +33,10 @@ def draw_marks(scene: Scene, viewport: Viewport) -> Overlay | None:
     plane, outline = work.plane, work.project.recipe.preparation.outline
     if not (plane.objects or plane.selection or outline or any(scene.preview)):
         return None
-    sheet, tags = Sheet(viewport, scene.image.shape), []
+    sheet = Sheet(viewport, scene.image.shape)
     if sheet.canvas.size == 0:
         return None
-    if outline:
-        _draw_area(sheet, outline)
-    if plane.objects and scene.overlays.objects:
-        _draw_objects(sheet, scene)
-        tags = _tags(scene, viewport)
+    tags = _draw_lasting(sheet, scene)
     sheet.patch(plane.selection, SELECTED, 0.35, 2)
     gained, lost = scene.preview
     sheet.patch(gained, YELLOW, 0.25, 2)
@@ -49,6 +47,24 @@ def draw_marks(scene: Scene, viewport: Viewport) -> Overlay | None:
         elif isinstance(hint, tuple):
             _draw_hint(sheet, np.array([hint[:2]]), hint[2], 4)
     return sheet.finish(tags)
+
+
+def _draw_lasting(sheet: Sheet, scene: Scene) -> list[Tag]:
+    """Draw the area and the objects, or copy the last drawing: hovering changes neither."""
+    assert scene.work
+    key = scene.work, scene.ruled, scene.overlays, sheet.viewport
+    for known, canvas, tags in tuple(_LASTING):
+        if known == key:
+            sheet.canvas[:] = canvas
+            return tags
+    tags = []
+    if outline := scene.work.project.recipe.preparation.outline:
+        _draw_area(sheet, outline)
+    if scene.work.plane.objects and scene.overlays.objects:
+        _draw_objects(sheet, scene)
+        tags = _tags(scene, sheet.viewport)
+    _LASTING[:] = [(key, sheet.canvas.copy(), tags)]
+    return tags
 
 
 def _draw_area(sheet: Sheet, outline: list[shapes.Point]) -> None:

@@ -10,15 +10,13 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.files.comparisons import save_comparison, save_scores
+from mshi_desktop.files.figures import FIGURE_ENDINGS
 from mshi_desktop.gui.comparing.field import Field
 from mshi_desktop.gui.comparing.page import ComparePage
-from mshi_desktop.gui.documents.dialogs import ask_where
 from mshi_desktop.gui.widgets import LEFT, STRETCH, action, make, row
 
 if TYPE_CHECKING:
     from mshi_desktop.gui.window import MainWindow
-
-FIGURES = {"PDF (*.pdf)": ".pdf", "SVG (*.svg)": ".svg", "PNG (*.png)": ".png"}
 
 
 class Comparing(QObject):
@@ -113,19 +111,12 @@ class Comparing(QObject):
         scene, shown = self._window.view.scene, {each.name for each in self.field.shown}
         assert scene
         comparison = {name: each for name, each in self.field.comparison.items() if name in shown}
-        self._export(FIGURES, partial(save_comparison, comparison, scene.image, scene.tones))
+        self._export(FIGURE_ENDINGS, partial(save_comparison, comparison, scene.image, scene.tones))
 
     def _export_table(self) -> None:
-        self._export({"CSV (*.csv)": ".csv"}, partial(save_scores, self.field.comparison))
+        self._export((".csv",), partial(save_scores, self.field.comparison))
 
-    def _export(self, filters: dict[str, str], save: Callable[[Path], None]) -> None:
-        window, image = self._window, self._window.session.image
-        assert image
-        name = f"{image.stem}.compare{next(iter(filters.values()))}"
-
-        def write(path: Path) -> None:
-            window.writer.append(
-                lambda _job: save(path), lambda _: window.exporting.saved.emit(path)
-            )
-
-        ask_where(window, window.settings, "Export Comparison", image, name, filters, write)
+    def _export(self, endings: tuple[str, ...], save: Callable[[Path], None]) -> None:
+        assert self._window.session.image
+        name = f"{self._window.session.image.stem}.compare{endings[0]}"
+        self._window.exporting.save_as("Export Comparison", name, endings, lambda to, _: save(to))

@@ -79,6 +79,10 @@ class Autosave(QObject):
                 orphan[1].unlock()
         return newest
 
+    def write_now(self) -> None:
+        if self._projects.unsaved:
+            self._write()
+
     def discard(self) -> None:
         """Remove the copy, because the work is saved or the user has given it up."""
         self._delay.stop()

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from mshi_desktop.core.image import Image
@@ -14,6 +15,7 @@ from mshi_desktop.gui.widgets import timer
 from mshi_desktop.gui.worker import Job, Workers
 from mshi_desktop.methods import recipe_for
 
+PATIENCE_MS = 150  # For a stopped run that has not begun its steps.
 PAUSE_MS = 200  # Before a changed setting reruns.
 LIVE_MS = 120  # A run that is quicker than this shows only its end, rather than flicker.
 
@@ -39,6 +41,8 @@ class Session(QObject):
         self.engine.failed.connect(self._take_back_recipe)
         self._unshown: Result | None = None
         self._pause = timer(self, PAUSE_MS, self.rerun)
+        self._warmer, self._preparing = workers.new("warmer"), False
+        self._impatience = timer(self, PATIENCE_MS, self._give_up)
         self._live = timer(self, LIVE_MS, self._show_unfinished)
 
     @property
@@ -87,6 +91,8 @@ class Session(QObject):
                 return ready(run(image, recipe, job.hooks, None if afresh else previous, watch))
 
         self._pause.stop()
+        self._impatience.stop()
+        self._preparing = True
         self.engine.start(work, self._finish)
 
     def stop(self) -> None:
@@ -94,9 +100,24 @@ class Session(QObject):
         if self._pause.isActive():
             self.rerun()  # So that what is shown never belongs to other settings than the form's.
         self.engine.stop()
+        self._impatience.start()
+
+    def warm_up(self) -> None:
+        """Load the usual kernels, or compile them, while the user is still choosing an image."""
+        ramp = np.arange(32 * 32 * 3).reshape(32, 32, 3).astype(np.uint8)
+        self._warmer.start(
+            lambda job: ready(run(Image.from_array(ramp), self.recipe, job.hooks)), lambda _: None
+        )
+
+    def _give_up(self) -> None:
+        """Preparing and compiling cannot be cut short, so their run is left to end unheard."""
+        if self._preparing and self.engine.busy:
+            self.result = None
+            self.engine.drop()
+            self.result_changed.emit()
 
     def _hold(self, unfinished: Result) -> None:
-        self._unshown = unfinished
+        self._unshown, self._preparing = unfinished, False
         if not self._live.isActive():
             self._live.start()
 
@@ -105,6 +126,7 @@ class Session(QObject):
             self._show(self._unshown)
 
     def _finish(self, result: Result) -> None:
+        self._preparing = False
         if result.cancelled and not result.regions:
             self.engine.append(
                 lambda job: ready(result.with_regions(job.hooks.stage("Merging"))), self._show

@@ -76,6 +76,7 @@ class View(QObject):
                 position=cursor.position,
                 cut=cursor.cut,
                 browsing=cursor.browsing,
+                filling=None,
                 hovered=self.scene.hovered if cursor.cut is self.scene.cut else 0,
             )
             self.changed.emit()

@@ -76,9 +76,9 @@ def boltzmann(it):
 
 
 def window(it):
-    it.click(it.window.image.canvas.viewport(), it.window.image.canvas.place_of(165, 300).toPoint())
+    it.click(it.window.image.canvas.viewport(), it.window.image.canvas.place_of(200, 30).toPoint())
     (row, column), numbers = it.window.sights.pixel, it.numbers
-    assert (row, column) == near((165, 300), abs=1)
+    assert (row, column) == near((200, 30), abs=1)
     square = CAMERA[row - 6 : row + 7, column - 6 : column + 7].astype(int)
     assert (numbers["side"], numbers["near"]) == (13, 169)
     assert 0 < numbers["taken"] == (abs(square - square[6, 6]) <= numbers["radius"]).sum() < 169
