@@ -213,6 +213,7 @@ def main(jobs, folder):
         window.resize(1440, 900)
         window.show()
         window.session.warm_up()
+        window.workers.failed.connect(sys.exit)
         watch = Stopwatch(window)
         if job == "lessons":
             pages(watch)
