@@ -66,9 +66,8 @@ def starts(folder):
     for name, found in times.items():
         print(f"{name:34}{np.median(found):.2f} s ({min(found):.2f} to {max(found):.2f})")
     ratios = np.divide(*(times[name] for name in list(jobs)[1::-1]))
-    print(
-        f"{'Ours against the empty one':34}{np.median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
-    )
+    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+    print(f"{'Ours against the empty one':34}{np.median(ratios):.2f}× ({spread})")
 
 
 def photograph(megapixels, folder):
@@ -124,9 +123,8 @@ class Stopwatch:
             times.append(1000 * (time.perf_counter() - start))
             self.note()
         median, most = np.percentile(times, [50, 90])
-        print(
-            f"{name:34}{median:6.0f} ms   9 in 10 within {most:6.0f}   stall {1000 * self.stall:4.0f}"
-        )
+        stall = 1000 * self.stall
+        print(f"{name:34}{median:6.0f} ms   9 in 10 within {most:6.0f}   stall {stall:4.0f}")
 
 
 def actions(watch, path):
@@ -181,9 +179,8 @@ def actions(watch, path):
     session.change(detail=0.5)
     watch.time("Compare", window.comparing.toggle.trigger, done=watch.idle)
     window.comparing.leave()
-    print(
-        f"{'Peak memory so far':34}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:6.1f} GB"
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{'Peak memory so far':34}{peak:6.1f} GB")
 
 
 def pages(watch):
