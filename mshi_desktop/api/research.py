@@ -37,7 +37,8 @@ def propose_regions(
     """
     _check_count("least_area", least_area)
     if not isinstance(source, Result):
-        source = segment(source, method, **settings | {"detail": 1, "min_size": 1})
+        settings.update(detail=1, min_size=1)  # So that no merge tree is built.
+        source = segment(source, method, **settings)
     elif settings:
         raise MshiError(f"A result has run already, so {next(iter(settings))} cannot be set.")
     return propose(source, int(least_area))

@@ -167,7 +167,7 @@ def _flip(
     values: Array,
     links: Array,
     opened: Array,
-    price: float,
+    price: np.float32,
     limits: Array,
     places: Array,
     afresh: bool,

@@ -63,7 +63,7 @@ def critical_margin(levels: Levels, valid: Mask, tick: Tick = no_tick) -> int:
     def count(_rows: slice, gaps: Array) -> Array:
         return np.bincount(whole_gaps(gaps).ravel(), minlength=widest + 2)
 
-    return half_open(sum(over_edges(count, levels, valid, tick)))
+    return half_open(np.sum(over_edges(count, levels, valid, tick), axis=0))
 
 
 def evening_weights(levels: Levels, valid: Mask) -> Array:

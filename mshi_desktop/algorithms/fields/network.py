@@ -1,6 +1,7 @@
 """A belief network of two restricted Boltzmann machines, trained on an image's own windows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -94,7 +95,7 @@ def swept(
 
     def sweep(tile: Levels, usable: Mask, place: Place) -> Levels:
         planes = np.pad(np.moveaxis(tile, 2, 0), ((0, 0), *rim), "reflect")
-        whole = np.pad(usable, rim, "reflect")
+        whole: Any = np.pad(usable, rim, "reflect")
         for axis in range(2):
             whole = np.moveaxis(sliding_window_view(whole, side, axis), 2, 0).all(axis=0)
         sums, counts = np.zeros(planes.shape, np.float32), np.zeros(planes.shape[1:], np.float32)

@@ -81,7 +81,7 @@ def _counted(space: Space) -> Grain:
     pixels, valid = space.pixels[box], np.ascontiguousarray(space.image.valid[box])
     if pixels.size > EXACT_VALUES and len(pixels) > 2:
         tops = np.arange(0, len(pixels) - 1, math.ceil(3 * pixels.size / EXACT_VALUES))
-        rows = (tops[:, np.newaxis] + [0, 1, 1]).ravel()
+        rows = np.column_stack([tops, tops + 1, tops + 1]).ravel()
         pixels, valid = pixels[rows], valid[rows]
         valid[2::3] = False  # Keeps the pairs apart.
     levels = grid.levels(np.where(valid[..., np.newaxis], pixels, 0))

@@ -19,8 +19,9 @@ _KEPT: "WeakKeyDictionary[Working, fields.Percolation]" = WeakKeyDictionary()
 def percolation_curve(working: Working, margin: float | None = None) -> Curve:
     """Return the open share and the largest cluster against ε, with ε_c and `margin` marked."""
     if working not in _KEPT:
-        parts = (part[_middle(working)] for part in (working.levels, working.image.valid))
-        _KEPT[working] = fields.percolate(*map(np.ascontiguousarray, parts))
+        middle = _middle(working)
+        levels, valid = working.levels[middle].copy(), working.image.valid[middle].copy()
+        _KEPT[working] = fields.percolate(levels, valid)
     found, step, critical = _KEPT[working], working.grid.step, grain_of(working.space).critical
     marks = [(critical, f"critical {critical:.3g}")]
     if margin and not math.isclose(margin, critical, rel_tol=0.005):

@@ -25,8 +25,9 @@ def cloud_chart(found: Clouds) -> Chart:
         planes = [(points - together.mean(axis=0)) @ axes for points in planes]
     series = []
     for cloud, plane, colour in zip(found.each, planes, COLOURS, strict=False):
-        series.append(Series("links", *plane[cloud.edges.ravel()].T, colour))
-        series.append(Series("dots", *plane.T, colour, cloud.name, size=0.7))
+        (x, y), ends = plane.T, cloud.edges.ravel()
+        series.append(Series("links", x[ends], y[ends], colour))
+        series.append(Series("dots", x, y, colour, cloud.name, size=0.7))
     return Chart("Values", Axis(names[0]), Axis(names[1]), tuple(series))
 
 
