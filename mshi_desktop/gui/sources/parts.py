@@ -82,7 +82,7 @@ class PartDialog(QDialog):
             box.valueChanged.connect(lambda: self._take(QRect(*(b.value() for b in self.boxes))))
             form.addRow(title, box)
         self.everything = make(QPushButton, "Whole &Image", autoDefault=False)
-        self.channels = make(QListWidget, accessibleName="Channels")
+        self.channels = make(QListWidget, accessibleName="Channels", spacing=2)
         for number, name in enumerate(names, 1):
             ticked = number in (reading.read_channels or [number])
             item = QListWidgetItem(name, self.channels)
