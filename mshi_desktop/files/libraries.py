@@ -37,12 +37,12 @@ class Library:
 
 def libraries() -> list[Library]:
     """Return this project, Python, Qt, and then every other installed library that it uses."""
-    found = _with_needs([PROJECT])
+    found = distributions_used()
     ours, qt = found.pop(PROJECT), found.pop("pyside6-essentials")
     del found["shiboken6"]  # It is a part of Qt for Python.
     return [
         Library("MSHi Desktop", ours.version, _licence(ours), partial(_terms, ours)),
-        Library("Python", platform.python_version(), "PSF-2.0", _python_terms),
+        Library("Python", platform.python_version(), "PSF-2.0", python_terms),
         Library("Qt and PySide6", qt.version, "LGPL-3.0", _qt_terms),
         *(
             Library(each.name, each.version, _licence(each), partial(_terms, each))
@@ -51,8 +51,10 @@ def libraries() -> list[Library]:
     ]
 
 
-def _with_needs(names: list[str]) -> dict[str, Distribution]:
+def distributions_used() -> dict[str, Distribution]:
+    """Return this project and whatever it needs, directly or not, by name."""
     found: dict[str, Distribution] = {}
+    names = [PROJECT]
     while names:
         name = names.pop()
         if name not in found and (installed := next(iter(distributions(name=name)), None)):
@@ -94,7 +96,7 @@ def _qt_terms() -> str:
     return "\n\n".join([QT_NOTICE, *(_read(LICENCES / f"{n}-3.0.txt") for n in ("LGPL", "GPL"))])
 
 
-def _python_terms() -> str:
+def python_terms() -> str:
     """A bundle has the text among its resources. Windows keeps it above the standard library."""
     library = Path(sysconfig.get_path("stdlib"))
     places = (LICENCES / "Python.txt", library / "LICENSE.txt", library.parent / "LICENSE.txt")
