@@ -6,8 +6,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+FLAGS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -15,16 +18,21 @@ def kernel(function: Function) -> Function:
 
     Kernels are serial and release the GIL; `parallel.py` spreads them over the cores.
     """
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    compiled = numba.njit(function, nogil=True, **FLAGS)
     # With no writable folder numba refuses to cache. Compiling at each start still works.
     with contextlib.suppress(RuntimeError):
         compiled.enable_caching()
     return cast(Function, compiled)
 
 
+def inner(function: Function) -> Function:
+    """Compile a function that only kernels call. It needs no wrapper, which is slow to compile."""
+    return cast(Function, register_jitable(**FLAGS)(function))
+
+
 def inline(function: Function) -> Function:
     """Compile a small helper into each kernel that calls it."""
-    return cast(Function, numba.njit(function, inline="always", error_model="numpy"))
+    return cast(Function, numba.njit(function, inline="always", **FLAGS))
 
 
 @contextlib.contextmanager

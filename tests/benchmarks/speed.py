@@ -112,11 +112,10 @@ def edison():
     if "EDISON_PYTHON" not in os.environ:
         print("  Skipped: EDISON_PYTHON is not set. See docs/performance.md.")
         return
-    photographs = PHOTOGRAPHS | MORE_PHOTOGRAPHS
     alike = {"spatial_radius": 8, "range_radius": 8, "min_size": 20}
     variants = {"defaults": {}, "its settings": alike, "one pass": alike | {"max_passes": 1}}
     with tempfile.TemporaryDirectory() as folder:
-        np.savez(path := Path(folder, "images.npz"), **photographs)
+        np.savez(path := Path(folder, "images.npz"), **PHOTOGRAPHS)
         command = [os.environ["EDISON_PYTHON"], "-u", "-c", EDISON, path]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(command, **pipes) as peer:
@@ -125,7 +124,7 @@ def edison():
                 print(name, file=peer.stdin, flush=True)
                 return int(peer.stdout.readline())
 
-            for name, pixels in photographs.items():
+            for name, pixels in PHOTOGRAPHS.items():
                 for title, settings in variants.items():
                     ours = partial(labels_of, pixels, **settings)
                     compare(f"{name}, {title}", ours, partial(theirs, name), rounds=3)

@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from mshi_desktop.algorithms.jit import inline, kernel
+from mshi_desktop.algorithms.jit import inline, inner, kernel
 from mshi_desktop.algorithms.mean_shift.layout import Layout
 from mshi_desktop.algorithms.mean_shift.window import shift, sum_window
 from mshi_desktop.arrays import Array, Levels, Mask
@@ -61,7 +61,7 @@ def filter_tiles(
     return len(tiles)
 
 
-@kernel
+@inner
 def _explore(layout: Layout, states: Array, count: int, successors: Array) -> int:
     """Add every state that the first `count` lead to. Return the new count, or -1 if full."""
     window = layout.window

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mshi_desktop.algorithms.jit import inline, kernel
+from mshi_desktop.algorithms.jit import inline, inner, kernel
 from mshi_desktop.arrays import Array
 
 # Fitted by tests/benchmarks/fit_merging.py, and explained in docs/merging.md.
@@ -52,7 +52,7 @@ class Evidence(NamedTuple):
     """The image's contrast against that of a usual photograph."""
 
 
-@kernel
+@inner
 def pool(evidence: Evidence, kept: int, gone: int, edge: int) -> None:
     """Add the sums of `gone` to those of `kept`, its neighbour across `edge`."""
     regions, histograms = evidence.regions, evidence.histograms
@@ -63,7 +63,7 @@ def pool(evidence: Evidence, kept: int, gone: int, edge: int) -> None:
         histograms[kept, column] += histograms[gone, column]
 
 
-@kernel
+@inner
 def pair_cost(evidence: Evidence, weights: Array, a: int, b: int, edge: int) -> float:
     """Return the cost of merging regions `a` and `b`. The default cut makes the merges below 0."""
     terms, floor = weigh_pair(evidence, a, b, edge)

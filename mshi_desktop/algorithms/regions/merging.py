@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mshi_desktop.algorithms.jit import inline, kernel
+from mshi_desktop.algorithms.jit import inline, inner, kernel
 from mshi_desktop.algorithms.regions.cost import AREA, Evidence, pair_cost, pool
 from mshi_desktop.arrays import Array
 from mshi_desktop.hooks import Tick, no_tick
@@ -116,7 +116,7 @@ def _merge(
     return done
 
 
-@kernel
+@inner
 def _hand_over(graph: _Graph, borders: Array, gone: int, kept: int) -> int:
     """Move the edges of `gone` to the front of the ring of `kept`, and return how many."""
     owners, links, degrees = graph.owners, graph.links, graph.degrees
@@ -145,14 +145,14 @@ def _end_towards(owners: Array, links: Array, degrees: Array, region: int, other
     return end ^ flipped if end < len(owners) else -1
 
 
-@kernel
+@inner
 def _remove(graph: _Graph, edge: int) -> None:
     for end in range(2 * edge, 2 * edge + 2):
         _detach(graph.owners, graph.links, graph.degrees, end)
     _set_price(graph.prices, graph.winners, edge, np.inf)
 
 
-@kernel
+@inner
 def _attach(owners: Array, links: Array, degrees: Array, end: int, region: int) -> None:
     head = len(owners) + region
     after = links[head, 0]
@@ -162,14 +162,14 @@ def _attach(owners: Array, links: Array, degrees: Array, end: int, region: int) 
     degrees[region] += 1
 
 
-@kernel
+@inner
 def _detach(owners: Array, links: Array, degrees: Array, end: int) -> None:
     after, before = links[end, 0], links[end, 1]
     links[before, 0], links[after, 1] = after, before
     degrees[owners[end]] -= 1
 
 
-@kernel
+@inner
 def _set_price(prices: Array, winners: Array, edge: int, price: float) -> None:
     prices[edge] = price
     match = (len(prices) + edge) >> 1
