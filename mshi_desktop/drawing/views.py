@@ -18,6 +18,7 @@ from mshi_desktop.drawing.tones import Tones, shade
 
 MOST_DOTS = 2500
 MOST_RINGED = 80
+GAP = 6  # Between tiles of about 18 dots.
 LINE_COLOURS = ("accent", "contrast", GREEN, PINK)
 
 
@@ -135,9 +136,11 @@ def mosaic(tiles: Tiles) -> Plate:
     reach = abs(values).max(axis=(1, 2, 3), keepdims=True)
     widths = range(math.isqrt(count), math.isqrt(3 * count) + 1)
     across, zoom = min(widths[::-1], key=lambda width: -count % width), max(1, 18 // rows)
-    cells = np.zeros((math.ceil(count / across) * across, rows * zoom + 3, columns * zoom + 3, 4))
+    cells = np.zeros(
+        (math.ceil(count / across) * across, rows * zoom + GAP, columns * zoom + GAP, 4)
+    )
     shades = 127.5 * (1 + values / np.where(reach > 0, reach, 1))
-    cells[:count, :-3, :-3, :3] = shades.repeat(zoom, 1).repeat(zoom, 2)
-    cells[:count, :-3, :-3, 3] = 255
+    cells[:count, :-GAP, :-GAP, :3] = shades.repeat(zoom, 1).repeat(zoom, 2)
+    cells[:count, :-GAP, :-GAP, 3] = 255
     sheet = np.vstack([np.hstack(row) for row in cells.reshape(-1, across, *cells.shape[1:])])
-    return Plate(tiles.title, np.ascontiguousarray(sheet[:-3, :-3], np.uint8))
+    return Plate(tiles.title, np.ascontiguousarray(sheet[:-GAP, :-GAP], np.uint8))
