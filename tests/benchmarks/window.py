@@ -155,7 +155,7 @@ def actions(watch, path):
     tool.hover(None, "plain")
     watch.time("Click", lambda point: tool.use([tuple(point)], False), points[:8])
     watch.time("Keep", window.commands.keep.trigger, done=watch.idle)
-    watch.time("Undo", window.editor.undo.trigger, [False] * 9, done=watch.idle)
+    watch.time("Undo", lambda _: window.editor.undo.trigger(), range(9), done=watch.idle)
     graph = window.image.overlays.toggles["graph"]
     graph.setChecked(True)
     watch.time("Drag Detail with the graph", lambda detail: session.change(detail=detail), details)
