@@ -8,6 +8,8 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from mshi_desktop.algorithms.cache import KernelCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 FLAGS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
@@ -21,7 +23,7 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(function, nogil=True, **FLAGS)
     # With no writable folder numba refuses to cache. Compiling at each start still works.
     with contextlib.suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
