@@ -138,6 +138,10 @@ def _checked(values: Mapping[str, Any], options: list[Option], method: str) -> d
             value = choices[word]
         elif option.kind is tuple and isinstance(value, int | float):
             value = [value]
+        elif option.kind is tuple and isinstance(value, str):
+            if name == "pixel_size" and re.fullmatch(r"\s*\d+,\d+\s*", value):
+                raise MshiError(f"pixel_size is unclear as {value!r}; write 1.5, or [1, 5].")
+            value = [part.strip() for part in value.split(",") if part.strip()]
         checked[name] = value
     return checked
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any
 
 from pydantic import field_validator
 
@@ -44,12 +43,6 @@ class Handling(Settings):
             "classes or objects.",
         ),
     )
-
-    @field_validator("pair", "exports", mode="before")
-    @classmethod
-    def _listed(cls, value: Any) -> Any:
-        value = cls._plain(value)
-        return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
 
     @field_validator("pair")
     @classmethod

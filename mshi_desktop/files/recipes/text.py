@@ -130,7 +130,7 @@ def _parsed(text: str) -> dict[str, Any]:
         cause, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
         number = int(found[1]) if found else len("\n".join(lines).rstrip().split("\n"))
-        line = lines[number - 1].strip()
+        line = lines[number - 1].strip(" \t")
         raise MshiError(
             f"Line {number}, {line[:60]!r}, is not TOML; {_hint(line, cause)}."
         ) from None
@@ -145,6 +145,7 @@ def _hint(line: str, cause: str) -> str:
     hints = {
         "it is given twice, so keep one": re.search("overwrite|twice", cause),
         'use straight quotes, as in "auto"': re.search("[“”‘’„]", line),
+        "type its no-break spaces again as plain ones": re.search("[\xa0\u202f]", line),
         "write key = value, and start a comment with #": not equals,
         "write a decimal with a point, and a list as [1, 2]": re.match(r"-?\d+ ?,", value),
         "write a 0 before the point": re.match(r"-?\.\d", value),

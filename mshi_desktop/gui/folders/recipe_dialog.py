@@ -109,7 +109,7 @@ class RecipeDialog(QDialog):
         # An export keeps any ending that its recipe gave it.
         endings = {name.partition(".")[0]: name for name in plan.handling.exports or ()}
         handling = plan.handling.changed(
-            pair=self.pair.text().strip() or None,
+            pair=[mark.strip() for mark in self.pair.text().split(",") if mark.strip()],
             find_objects=finding,
             exports=[endings.get(name, name) for name in ticked] if self._chose_exports else None,
         )
@@ -155,7 +155,7 @@ class RecipeDialog(QDialog):
             self._chose_exports = False
 
     def _arrange(self, answers: Mapping[str, Callable[[Plan], object]]) -> None:
-        self.buttons = box = QDialogButtonBox()
+        box = QDialogButtonBox()
         box.rejected.connect(self.reject)
         roles = QDialogButtonBox.ButtonRole
         box.addButton("Cancel", roles.RejectRole)
