@@ -54,7 +54,9 @@ def list_items(source: Path, out: Path, plan: Plan) -> list[Item]:
             items.append(Item((folder,), str(place), folder.name, problem=problem))
             continue
         sets, alone = pair_files(paths, marks) if marks else ([(path,) for path in paths], [])
-        problems = {(path,): lacks_partner(path, marks or ()) for path in alone}
+        problems: dict[tuple[Path, ...], str] = {
+            (path,): lacks_partner(path, marks or ()) for path in alone
+        }
         names = _unlike({files: joint_name(files) for files in (*sets, *problems)})
         stems = _stems(list(names.values()))
         items += [

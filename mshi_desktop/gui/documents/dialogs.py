@@ -78,6 +78,17 @@ def ask_where(
     dialog.open()
 
 
+def ask_which(
+    parent: QWidget, title: str, folder: str, kinds: str, then: Callable[[Path], object]
+) -> None:
+    """Ask for one file to read."""
+    dialog = QFileDialog(parent, title, folder, kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
 def starting_folder(settings: QSettings, image: Image | None) -> str:
     path = image.path if image else None
     beside = path.parent if path and not path.is_relative_to(RESOURCES) else Path.home()

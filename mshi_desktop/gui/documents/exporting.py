@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QAction, QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from mshi_desktop.core.editing.work import Work
 from mshi_desktop.drawing import words
@@ -17,7 +17,7 @@ from mshi_desktop.files.exports import EXPORTS, Content, Export, Subject
 from mshi_desktop.files.exports.export import check_not_source
 from mshi_desktop.files.importing import read_labels, take_labels
 from mshi_desktop.files.reading import ENDINGS
-from mshi_desktop.gui.documents.dialogs import ask_to_replace, ask_where, starting_folder
+from mshi_desktop.gui.documents.dialogs import ask_to_replace, ask_where, ask_which, starting_folder
 from mshi_desktop.gui.exporting.chooser import Chooser, remembered_looks
 from mshi_desktop.gui.exporting.previews import image_of
 from mshi_desktop.gui.exporting.purposes import kinds_of
@@ -162,11 +162,7 @@ class Exporting(QObject):
     def _ask_for_labels(self) -> None:
         folder = starting_folder(self._settings, self._session.image)
         kinds = f"Label images and masks ({' '.join(f'*{end}' for end in ENDINGS)});;All files (*)"
-        dialog = QFileDialog(self._window, "Import Labels as Objects", folder, kinds)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self._import(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_which(self._window, "Import Labels as Objects", folder, kinds, self._import)
 
     def _import(self, path: Path) -> None:
         def edit(work: Work, job: Job) -> Work:

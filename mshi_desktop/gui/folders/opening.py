@@ -123,7 +123,7 @@ class FolderOpening(QObject):
     def _when_safe(self, then: Then) -> None:
         def given_up() -> None:  # So that showing the folder's image does not ask again.
             work = self._window.editor.work
-            self._window.projects.note_stored(work and work.project)
+            self._window.projects.note_stored(work.project if work else None)
             then()
 
         self._window.projects.when_safe(given_up)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog
 
 from mshi_desktop.api.recipes import check_rules, first_project, read_paired
 from mshi_desktop.batch.corrections import same_image
@@ -20,7 +19,7 @@ from mshi_desktop.errors import MshiError
 from mshi_desktop.files.recipes.automatic import chosen_values
 from mshi_desktop.files.recipes.plan import Handling, Plan
 from mshi_desktop.files.recipes.text import ENDING, load_plan, save_plan
-from mshi_desktop.gui.documents.dialogs import ask_where
+from mshi_desktop.gui.documents.dialogs import ask_where, ask_which
 from mshi_desktop.gui.folders.following import plan_of
 from mshi_desktop.gui.folders.recipe_dialog import Offer, RecipeDialog
 from mshi_desktop.gui.folders.shelf import Shelf
@@ -105,11 +104,7 @@ class Recipes(QObject):
 
     def _ask_which(self) -> None:
         start = str(self._window.settings.value("folder", ""))
-        dialog = QFileDialog(self._window, "Load Recipe", start, FILTER)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.open(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_which(self._window, "Load Recipe", start, FILTER, self.open)
 
     def _use(self, plan: Plan) -> None:
         """Take a recipe up as an edit. One that reads the file in another way begins afresh."""
