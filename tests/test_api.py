@@ -12,7 +12,9 @@ from mshi_desktop.assets import samples
     ("module", "heavy"),
     [
         ("mshi_desktop", {"numpy", "numba", "PySide6"}),
-        ("mshi_desktop.cli.main", {"numba", "scipy", "PySide6"}),
+        ("mshi_desktop.cli.main", {"numpy", "pydantic", "tqdm"}),
+        ("mshi_desktop.cli.segment", {"numba", "scipy", "PySide6", "mshi_desktop.batch"}),
+        ("mshi_desktop.cli.batch", {"numba", "scipy", "matplotlib", "PySide6"}),
         ("mshi_desktop.gui.window", {"numba", "scipy"}),
     ],
 )

@@ -2,7 +2,6 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 from mshi_desktop.cli.flags import add_recipe_file_flag, add_recipe_flags, settings_from
 from mshi_desktop.cli.progress import progress_bar
@@ -20,9 +19,7 @@ from mshi_desktop.files.writing import make_folder
 from mshi_desktop.methods import COMPARED, recipe_for
 
 
-def add_to(commands: Any) -> None:
-    summary = "Run several methods on one image, and write their scores and pictures."
-    parser = commands.add_parser("compare", help=summary, description=summary)
+def add_flags(parser: argparse.ArgumentParser) -> None:
     add_source_flags(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     parser.add_argument(
@@ -39,7 +36,6 @@ def add_to(commands: Any) -> None:
     )
     add_recipe_file_flag(parser)
     add_recipe_flags(parser, choose_method=False)
-    parser.set_defaults(command=compare)
 
 
 def compare(given: argparse.Namespace) -> None:

@@ -3,22 +3,33 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
 
-from mshi_desktop.cli import batch, compare, segment
 from mshi_desktop.errors import MshiError
 
+COMMANDS = {
+    "segment": "Segment one image, or run a saved project again, and write its exports.",
+    "batch": "Run a recipe on a folder and its subfolders. A second run resumes.",
+    "dataset": "Write the objects of a batch or of a labelled folder as one data set.",
+    "compare": "Run several methods on one image, and write their scores and pictures.",
+}
+"""Each is a module of this package, with `add_flags` and a function of the command's name."""
 INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
     parser = argparse.ArgumentParser(prog="mshi", description="Segment images without the window.")
     named = f"%(prog)s {version('mshi-desktop')}"
     parser.add_argument("--version", action="version", version=named)
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    segment.add_to(commands)
-    batch.add_to(commands)
-    compare.add_to(commands)
+    for name, summary in COMMANDS.items():
+        own = commands.add_parser(name, help=summary, description=summary)
+        if name in arguments[:1]:  # The others' imports would only make it wait.
+            module = import_module(f"mshi_desktop.cli.{name}")
+            module.add_flags(own)
+            own.set_defaults(command=getattr(module, name))
     given = parser.parse_args(arguments)
     try:
         given.command(given)

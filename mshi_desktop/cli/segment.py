@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from mshi_desktop.api import exporting
 from mshi_desktop.cli.flags import (
@@ -31,9 +30,7 @@ from mshi_desktop.methods import DEFAULT_METHOD
 NOT_FOR_PROJECTS = ("method", "preset", "earlier", "objects", *Reading.model_fields)
 
 
-def add_to(commands: Any) -> None:
-    summary = "Segment one image, or run a saved project again, and write its exports."
-    parser = commands.add_parser("segment", help=summary, description=summary)
+def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     group = parser.add_argument_group("exports")
     group.add_argument(
@@ -64,7 +61,7 @@ def add_to(commands: Any) -> None:
     add_recipe_file_flag(parser)
     add_source_flags(parser)
     add_recipe_flags(parser)
-    parser.set_defaults(command=segment, method=None)  # None tells that no method was asked for.
+    parser.set_defaults(method=None)  # None tells that no method was asked for.
 
 
 def segment(given: argparse.Namespace) -> None:
