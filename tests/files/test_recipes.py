@@ -1,4 +1,6 @@
+import re
 import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -189,3 +191,14 @@ def test_any_values_are_refused_or_saved_as_they_were_understood(method, data):
     except MshiError:
         return
     assert plan_from_data(tomllib.loads(plan_text(plan))) == plan
+
+
+def test_the_manuals_recipes_load_and_its_slips_are_named_as_it_says(load):
+    page = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text("utf-8")
+    first, second = map(load, re.findall(r"```toml\n(.*?)```", page, re.DOTALL))
+    assert (first.handling.find_objects, second.recipe.earlier.spatial_radius) == (True, 4)
+    slips = re.findall(r"^\| `([^`]+ = [^`]+)` \| ([^|]+) \|$", page, re.MULTILINE)
+    assert len(slips) > 4
+    for typed, words in slips:
+        with pytest.raises(MshiError, match=re.escape(words)):
+            load(typed)
