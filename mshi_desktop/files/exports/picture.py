@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 VECTOR_ENDINGS = (".svg", ".pdf")
 TINTS = {"objects": 0.28, "classes": 0.5, "regions": 0.55}
 LEAST_SIDE = 100  # In dots. A legend or a scale bar would hide a smaller picture.
+FEW_NUMBERS = 100  # So many still find room beside what they name.
 GRAPH_POINTS = 700  # A vector graph is as fine as on a screen of this size.
 
 
@@ -136,17 +137,21 @@ def _legend(subject: Subject) -> list[tuple[str, str]]:
 
 
 def _tags(subject: Subject, shapes: "Shapes") -> list[Caption]:
-    """Return every name and note, and the numbers of the largest that have room for one."""
+    """Return every name and note. Of many things, only the largest with room get a number."""
     things, looks = subject.things, subject.looks
     points = algorithms.inner_points(things.places, np.vstack([[0, 0], shapes.centres]))[1:]
     areas = shapes.pixels * (72 * PAGE_INCHES / max(things.image.shape)) ** 2
     roomy = np.flatnonzero(areas >= AREA_A_DIGIT / 2 * len(str(things.each[-1].number)))
-    numbered = set(roomy[np.argsort(-areas[roomy])[: MOST_NUMBERS * looks.numbers]].tolist())
+    few = len(things) <= FEW_NUMBERS
+    numbered = set(roomy[np.argsort(-areas[roomy])[:MOST_NUMBERS]].tolist())
     tags = []
     for place, thing in enumerate(things.each):
-        title = f"{str(thing.number) * (place in numbered)} {thing.name * looks.names}".strip()
-        lines = [title, *textwrap.wrap(thing.note * looks.notes, NOTE_WIDTH)]
+        name, note = thing.name * looks.names, thing.note * looks.notes
+        steps_aside = bool(few or name or note)
+        number = str(thing.number) * (looks.numbers and (steps_aside or place in numbered))
+        lines = [f"{number} {name}".strip(), *textwrap.wrap(note, NOTE_WIDTH)]
         if text := "\n".join(filter(None, lines)):
-            box = None if text == str(thing.number) else tuple(shapes.boxes[place])
+            box = tuple(shapes.boxes[place]) if steps_aside else None
             tags.append(Caption(text, tuple(points[place, :2]), box))
-    return sorted(tags, key=lambda tag: tag.box is not None)  # Those that can move come last.
+    # Those that can move come last, and of those the longest have the first choice.
+    return sorted(tags, key=lambda tag: (tag.box is not None, -len(tag.text)))

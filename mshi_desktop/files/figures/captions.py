@@ -59,7 +59,7 @@ def _add_tag(axes: Axes, caption: Caption, taken: Array, marked: Array) -> Array
     if caption.box:
         ((first, last),) = _in_dots(axes, caption.box)
         half = (last - first) / 2
-        beside = [(first + last) / 2 + SIDES * (half + reach + n * gap) for n in (2, 8)]
+        beside = [(first + last) / 2 + SIDES * (half + reach + n * gap) for n in (0, 2, 8)]
         roomy = (half > 1.5 * reach).all() and not _covered(places, reach, taken).any()
         places = places if roomy else np.vstack(beside)
     places = np.clip(places, axes.bbox.p0 + reach, axes.bbox.p1 - reach)
@@ -69,7 +69,7 @@ def _add_tag(axes: Axes, caption: Caption, taken: Array, marked: Array) -> Array
         places = places[[harm.round().argmin()]]
     (place,) = places
     tag.set_position(tuple(to_pixels(place)))
-    if (away := abs(to_dots(caption.point) - place) / reach).max() > 1:
+    if (away := abs(to_dots(caption.point) - place) / (reach - gap)).max() > 1:
         rim = place + (to_dots(caption.point) - place) / away.max()
         x, y = np.transpose([caption.point, to_pixels(rim)])
         for colour, width in ((GROUND, 1.8), (WHITE, 0.7)):

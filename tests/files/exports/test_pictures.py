@@ -63,6 +63,16 @@ def test_each_look_alone_changes_the_picture(save, annotated, look):
         assert 0 < (drawn != without).any(axis=2).mean() < 0.7
 
 
+def test_small_objects_all_get_their_numbers_and_none_is_hidden(save, annotate):
+    labels = np.zeros((500, 500), np.int32)
+    for number in range(1, 9):
+        labels[240:250, 50 * number : 50 * number + 10] = number
+    subject = annotate(mshi.Image.from_array(np.uint8(255) * (labels > 0)), labels)
+    subject = showing(subject, numbers=True)
+    assert sorted(texts_in(save("overlay.svg", subject))) == list("12345678")
+    assert (iio.imread(save("overlay", subject))[labels > 0] == 255).mean() > 0.6
+
+
 def test_the_scale_bar_is_as_long_as_it_says(save, annotate):
     image = mshi.Image.from_array(np.zeros((200, 900), np.uint8))
     image = image.declared(image.reading.changed(pixel_size=0.5))
