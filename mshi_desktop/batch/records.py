@@ -43,6 +43,8 @@ class Record(Note):
     planes: list[int] = []
     """Every plane of its file that the recipe takes."""
     outputs: list[str] = []
+    height: int = 0
+    """The image's. Its overlay may have a legend below."""
     summary: dict[str, Any] = {}
     by_category: dict[int, dict[str, Any]] | None = None
     """More of the summary, for each category's number. None where the rows are regions."""

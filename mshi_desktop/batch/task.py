@@ -113,6 +113,7 @@ def _written(
     table, things = outcome.table, outcome.subject.things
     objects = outcome.subject.content == "objects"
     parts = {
+        "height": outcome.result.image.shape[0],
         "summary": summary_of(outcome),
         "by_category": by_category(things) if objects else None,
         "headings": ["file", "plane", *table],

@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QApplication, QPushButton
 import mshi_desktop as mshi
 from mshi_desktop.api.recipes import run_recipe
 from mshi_desktop.batch import running
+from mshi_desktop.batch.folder import Folder, stored_plan
 from mshi_desktop.cli.main import main
 from mshi_desktop.core.editing import categories
 from mshi_desktop.drawing.palette import BLUE, GREEN, ORANGE, VERMILION, rgb
 from mshi_desktop.files.recipes.text import load_plan
-from mshi_desktop.gui.folders import keeping
+from mshi_desktop.gui.folders import keeping, thumbnails
 from mshi_desktop.gui.folders import running as window_running
+from mshi_desktop.gui.folders.shelf import cards_of
 from mshi_desktop.methods.mshi import Mshi
 
 
@@ -135,6 +137,12 @@ def test_labels_survive_next_and_closing_and_export_as_one_data_set(user, source
     tiles = coco.loadAnns(coco.getAnnIds(catIds=[2]))
     assert [coco.imgs[each["image_id"]]["file_name"] for each in tiles] == ["1.png", "2.png"]
     np.testing.assert_array_equal(coco.annToMask(tiles[0]), squares(1) > 100)
+    (tmp_path / "set").rename(tmp_path / "images-coco")
+    user.window.folders.running.export.trigger()
+    push(user, "Export")
+    QApplication.activeModalWidget().accept()
+    settle(user)
+    assert len(COCO(tmp_path / "images-coco-2" / "annotations.json").anns) == 4
 
 
 def test_tune_run_correct_and_run_again(user, source):
@@ -277,6 +285,15 @@ def test_each_plane_is_an_image_with_its_own_work(user, source):
     press(user, ",")
     assert user.objects[1].left == 10
     assert table(source, "regions")[["plane", "left_px"]].to_numpy().tolist() == [[0, 10], [1, 46]]
+
+
+def test_a_thumbnail_leaves_out_the_overlays_legend(source, tmp_path):
+    iio.imwrite(source / "1.png", np.tile(squares(1), (2, 1)))
+    mshi.run_batch(source, out := tmp_path / "out", find_category="Tile")
+    folder = Folder(source, out, stored_plan(out))
+    picture = thumbnails._thumbnail(folder, cards_of(folder)[0])[0]
+    assert len(iio.imread(out / "1.overlay.png")) > 120
+    assert picture.height() / picture.width() == 120 / 160
 
 
 def test_the_grid_shows_every_image_and_a_click_opens_one(user, source):

@@ -138,7 +138,7 @@ _TABLE = (
     ),
     Export(
         "map",
-        "Polygons",
+        "Map polygons",
         "Outlines and measurements in the image's map coordinates, as a layer for QGIS.",
         (".geojson", ".json"),
         outlines.write_map,
@@ -146,7 +146,7 @@ _TABLE = (
     ),
     Export(
         "centroids",
-        "Centroids",
+        "Map centroids",
         "A point for each in the image's map coordinates, with its measurements.",
         (".geojson", ".json"),
         outlines.write_centroids,

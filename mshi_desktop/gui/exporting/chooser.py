@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
+    QDialogButtonBox,
     QFormLayout,
     QGridLayout,
     QPushButton,
@@ -89,14 +90,15 @@ class Chooser(QDialog):
             self._form.addRow(title, field)
         side.setLayout(column(self.exports, self.summary, self._form, STRETCH, gap=10))
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("n" * 36))
-        cancel = make(QPushButton, "Cancel", autoDefault=False)
-        cancel.clicked.connect(self.reject)
-        self.save.setMinimumHeight(cancel.sizeHint().height())
+        answers, roles = QDialogButtonBox(), QDialogButtonBox.ButtonRole
+        answers.addButton(self.save, roles.AcceptRole)
+        answers.addButton(self.copy, roles.ActionRole)
+        answers.addButton("Cancel", roles.RejectRole).clicked.connect(self.reject)
         self.setLayout(
             column(
                 row(label("What is it for?", "heading"), self.purposes, STRETCH, gap=14),
                 row(side, self.preview, gap=16),
-                row(STRETCH, self.copy, cancel, self.save),
+                answers,
                 margins=(16, 14, 16, 14),
                 gap=14,
             )

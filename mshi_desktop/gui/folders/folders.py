@@ -136,9 +136,8 @@ class Folders(QObject):
 
         folder, cards = self.shelf.folder, self.shelf.cards
         assert folder
-        own = sum(card.mark is not None and card.item != self.shelf.current for card in cards)
         note = f"The results of {counted(len(cards), 'image')} go to {folder.out}."
-        note += f" Corrected and finished images ({own:,}) keep their work." * bool(own)
+        note += " Corrected and finished images keep their work." * any(c.mark for c in cards)
         answers = {"&Run": partial(adopt, run=True), "&Apply Only": partial(adopt, run=False)}
         RecipeDialog(self._window, f"Run on {folder.source.name}", offer, answers, note).open()
 

@@ -87,7 +87,7 @@ class _Tiles(QStyledItemDelegate):
         super().__init__(view)
         self._shelf, self._thumbnails, self._themes, self._grid = shelf, thumbnails, themes, grid
         self._room, self._line = IN_GRID if grid else IN_ROW, view.fontMetrics().height()
-        self.size = self._room + QSize(2 * MARGIN, 2 * MARGIN + self._line * (1 + grid))
+        self.size = self._room + QSize(2 * MARGIN, (2 + grid) * MARGIN + self._line * (1 + grid))
 
     def sizeHint(self, _option: QStyleOptionViewItem, _index: Index) -> QSize:
         return self.size

@@ -78,9 +78,8 @@ class RecipeDialog(QDialog):
         )
         self.finding = make(QCheckBox, "Find &objects", checked=plan.handling.find_objects)
         self.finding.setToolTip("Count, measure and export objects instead of regions")
-        self._ticked = {
-            name: QTreeWidgetItem(self.exports, [e.title]) for name, e in EXPORTS.items()
-        }
+        offered = [name for name in EXPORTS if name != "classes" or plan.recipe.method.sorts]
+        self._ticked = {n: QTreeWidgetItem(self.exports, [EXPORTS[n].title]) for n in offered}
         self._chose_exports = plan.handling.exports is not None
         for name, entry in self._ticked.items():
             entry.setToolTip(0, EXPORTS[name].summary)
@@ -148,8 +147,7 @@ class RecipeDialog(QDialog):
             entry.setText(HOW, "Fixed" if is_fixed else "Automatic")
         self.fix_all.setEnabled(not all(fixed.values()))
         if not self._chose_exports:
-            usual = {"labels": True, "overlay": True, "objects": finding}
-            usual["classes"] = self._offer.plan.recipe.method.sorts
+            usual = {"labels": True, "overlay": True, "classes": True, "objects": finding}
             for name, entry in self._ticked.items():
                 entry.setCheckState(0, CHECKED if usual.get(name) else UNCHECKED)
             self._chose_exports = False

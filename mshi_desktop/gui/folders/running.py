@@ -1,7 +1,9 @@
 """Run the open folder, and export it as a data set."""
 
+import os
 import threading
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +43,7 @@ class Running(QObject):
         self.progress: tuple[str, float] | None = None
         """What is being done, and the share that is; None if nothing is."""
         self.stop = action(self, "&Stop", self._stop, tip="Stop; running again resumes")
-        self.export = action(self, "&Export Data Set…", self._ask_format)
+        self.export = action(self, "E&xport Data Set…", self._ask_format)
 
     def run(self) -> None:
         folder, stopping = self._begin("Starting")
@@ -141,7 +143,9 @@ class Running(QObject):
         source = self._shelf.folder.source
         dialog = QFileDialog(self._window, "Name the Data Set's Folder", str(source.parent))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile(f"{source.name}-{kind}")
+        # The dialog would only go into a folder that is there already.
+        names = (f"{source.name}-{kind}" + f"-{n}" * (n > 1) for n in count(1))
+        dialog.selectFile(next(name for name in names if not os.path.lexists(source.parent / name)))
         dialog.fileSelected.connect(chosen)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

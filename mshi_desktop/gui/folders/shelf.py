@@ -37,6 +37,7 @@ class Card:
     overlay: Path | None = None
     version: str = ""
     """It changes whenever the overlay does."""
+    height: int = 0
 
     @classmethod
     def of(cls, folder: Folder, standing: Standing) -> Self:
@@ -48,7 +49,8 @@ class Card:
         count = count if objects is None else words.counted(objects, "object")
         pictures = (folder.out / name for name in record.outputs if name.endswith(".overlay.png"))
         note, version = record.error or record.warning, record.basis + record.form
-        return cls(item, standing.state, mark, count, note, next(pictures, None), version)
+        overlay = next(pictures, None)
+        return cls(item, standing.state, mark, count, note, overlay, version, record.height)
 
     @property
     def in_words(self) -> str:

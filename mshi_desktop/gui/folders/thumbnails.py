@@ -73,7 +73,7 @@ class Thumbnails(QObject):
 def _thumbnail(folder: Folder, card: Card) -> tuple[QImage, list[int]]:
     """Return a picture, of the overlay if there is one, and any other planes of the file."""
     if card.overlay and not (picture := QImage(str(card.overlay))).isNull():
-        return _small(picture), []
+        return _small(picture.copy(0, 0, picture.width(), card.height or picture.height())), []
     item, reading = card.item, folder.plan.reading
     whole = not (reading.projection or reading.crop or reading.read_channels or item.problem)
     try:

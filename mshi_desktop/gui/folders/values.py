@@ -12,6 +12,8 @@ from mshi_desktop.files.recipes.plan import Plan
 TITLES = {
     "stop_rule": "Stopping rule",
     "stop_threshold": "Stopping threshold",
+    "max_passes": "Longest run",
+    "min_size": "Smallest region",
     "find_channel": "Objects' channel",
     "least_area": "Smallest object",
     "most_area": "Largest object",
