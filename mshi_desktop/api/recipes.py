@@ -18,6 +18,7 @@ from mshi_desktop.core.run import run
 from mshi_desktop.errors import Cancelled, MshiError
 from mshi_desktop.files.exports import EXPORTS, Export, Subject, export_named, usual_exports
 from mshi_desktop.files.exports.sheets import Table, table_of
+from mshi_desktop.files.exports.subject import LACKING
 from mshi_desktop.files.reading import PathLike, pair_files, read
 from mshi_desktop.files.recipes.plan import Plan
 from mshi_desktop.files.recipes.text import load_plan
@@ -60,6 +61,8 @@ class Outcome:
         for export in self._exports():
             if export.name == "cutout" and not self.subject.project.plane.objects:
                 continue  # An empty image is no failure.
+            if export.name == "classes" and not self.subject.has("classes"):
+                continue  # Nor is one that was corrected with another method.
             path = Path(folder, export.file_name(self.subject, stem))
             # The labels are the same in every recipe, and the objects have a file of their own.
             content = "regions" if export.name == "labels" else self.subject.content
@@ -95,7 +98,7 @@ def run_recipe(
     Raises:
         MshiError: for an unreadable image, or a mistake in the recipe.
     """
-    plan = load_plan(Path(recipe), changes)
+    check_exports(plan := load_plan(Path(recipe), changes))
     if isinstance(source, str | Path):
         image = read_paired([Path(source)], plan)
     else:
@@ -148,6 +151,13 @@ def outcome_of(
     if objects:
         check_rules(project)
     return Outcome(plan, Subject.of(result, "objects" if objects else "regions", project), None)
+
+
+def check_exports(plan: Plan) -> None:
+    """Refuse before the first image what none of them could give."""
+    names = {export_named(name).name for name in plan.handling.exports or ()}
+    if "classes" in names and not plan.recipe.method.sorts:
+        raise MshiError(LACKING["classes"])
 
 
 def check_rules(project: Project) -> None:

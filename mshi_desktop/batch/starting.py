@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mshi_desktop.api.recipes import check_exports
 from mshi_desktop.batch.datasets import DataSet
 from mshi_desktop.batch.folder import RECIPE, Folder, source_of, stored_plan
 from mshi_desktop.batch.items import BOOKS
@@ -89,6 +90,7 @@ def export_data_set(
 
 def folder_for(source: Path, out: Path, plan: Plan) -> Folder:
     """Return a folder with another recipe. The categories of its corrections keep their numbers."""
+    check_exports(plan)
     folder = Folder(source.resolve(), out.resolve(), plan)
     folder.check_owner()
     if folder.corrections() and (stored := stored_plan(folder.out)):

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 
 from mshi_desktop.api.exporting import looks_named
-from mshi_desktop.api.recipes import Outcome, carry_out, read_paired
+from mshi_desktop.api.recipes import Outcome, carry_out, check_exports, read_paired
 from mshi_desktop.cli.flags import plan_from, settings_from
 from mshi_desktop.cli.progress import progress_bar
 from mshi_desktop.core.image import Image
@@ -22,6 +22,7 @@ def outcome_from(given: argparse.Namespace) -> Outcome:
     given.exports = given.export or None
     given.find_objects = given.of and given.of == "objects"
     plan, looks = plan_from(given), None if given.show is None else looks_named(given.show)
+    check_exports(plan)
     image = read_paired(given.image, plan)
     make_folder(given.out)
     with progress_bar() as hooks:

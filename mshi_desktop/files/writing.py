@@ -27,7 +27,10 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
-        raise MshiError(f"Cannot write {path}: {cause}; choose another place.") from error
+        # Windows replaces no file that a spreadsheet has open.
+        held = isinstance(error, PermissionError) and error.filename2
+        cure = "close it in any other program, or " * bool(held) + "choose another place"
+        raise MshiError(f"Cannot write {path}: {cause}; {cure}.") from error
 
 
 def write_bytes(path: Path, data: bytes) -> None:

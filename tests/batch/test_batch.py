@@ -223,6 +223,16 @@ def test_a_rule_that_an_image_cannot_answer_fails_it(source, out):
     assert "did you mean 'area'" in report.failed["a2.png"]
 
 
+def test_classes_need_a_method_that_has_them_except_in_a_correction(source, out):
+    with pytest.raises(MshiError, match="no classes"):
+        run_batch(source, out, exports="classes")
+    assert not out.exists()
+    run_batch(source, out, find_objects=True)
+    correct(source, out, 1)
+    assert run_batch(source, out, method="otsu", exports="classes").failed == {}
+    assert [name for name in shown(out) if name.startswith("a")] == ["a2.classes.tif"]
+
+
 def test_large_images_wait_until_they_have_the_memory_to_themselves(source, out, monkeypatch):
     iio.imwrite(source / "large.png", np.tile(squares(4), (4, 4)))
     monkeypatch.setattr(pools, "USUAL_BYTES", 1 << 20)

@@ -52,6 +52,15 @@ def test_a_disk_that_fills_up_leaves_the_earlier_files_and_no_others(save, able,
     assert {p: p.read_bytes() for p in tmp_path.iterdir()} == dict.fromkeys(paths, b"earlier")
 
 
+def test_a_file_that_another_program_holds_is_named(save, able, monkeypatch):
+    def held(draft, path):
+        raise PermissionError(errno.EACCES, "Access is denied", draft, None, path)
+
+    monkeypatch.setattr("pathlib.Path.replace", held)
+    with pytest.raises(mshi.MshiError, match="close it in any other program"):
+        save("csv", able)
+
+
 def test_a_read_only_folder_is_named(save, able, tmp_path):
     tmp_path.chmod(0o500)
     if os.access(tmp_path, os.W_OK):
