@@ -1,6 +1,7 @@
 """Parse the command line, and turn errors into one sentence and an exit status."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -20,6 +21,8 @@ INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows writes a log in a code page without "≤".
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(prog="mshi", description="Segment images without the window.")
     named = f"%(prog)s {version('mshi-desktop')}"
     parser.add_argument("--version", action="version", version=named)

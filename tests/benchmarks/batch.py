@@ -21,7 +21,8 @@ COMMAND = [sys.executable, "-c", "from mshi_desktop.cli.main import main; exit(m
 
 
 def start(source, out, *flags):
-    return subprocess.Popen([*COMMAND, source, "--out", out, *flags], stderr=subprocess.DEVNULL)
+    quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+    return subprocess.Popen([*COMMAND, source, "--out", out, *flags], **quiet)
 
 
 def done(out):

@@ -61,6 +61,13 @@ def test_bad_input_gets_one_line_and_writes_nothing(source, tmp_path, capsys, fl
     assert not (tmp_path / "out").exists()
 
 
+def test_a_log_in_a_narrow_code_page_stops_nothing(source, tmp_path, monkeypatch):
+    with (tmp_path / "log").open("w", encoding="cp1252") as log, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", log)
+        assert main(["segment", str(source), "--out", str(tmp_path / "核")]) == 0
+    assert "photo.labels.tif" in (tmp_path / "log").read_text("cp1252")
+
+
 def test_a_file_in_place_of_the_folder_is_named(source, capsys):
     assert main(["segment", str(source), "--out", str(source)]) == 1
     assert "Cannot make the folder" in capsys.readouterr().err
