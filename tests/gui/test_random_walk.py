@@ -1,98 +1,196 @@
-"""Any action in any order, during runs too, on odd images: nothing may raise, hang or be lost."""
+"""Any action in any order, during runs too, on odd images: nothing may raise, hang or be lost.
 
+MSHI_WALK_STEPS=10000 MSHI_WALK_SEEDS=7 pytest tests/gui/test_random_walk.py
+"""
+
+import gc
 import os
 import random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QMenu
+import tifffile
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QTabBar,
+    QWidget,
+)
 
+from mshi_desktop.core.history import History
 from mshi_desktop.files.projects.loading import load_project
+from mshi_desktop.gui.window import MainWindow
 
-STEPS = int(os.environ.get("MSHI_WALK_STEPS", "150"))
+STEPS = int(os.environ.get("MSHI_WALK_STEPS", "250"))
+SEEDS = [int(seed) for seed in os.environ.get("MSHI_WALK_SEEDS", "1,2").split(",")]
 RNG = np.random.default_rng(0)
+ISLANDS = np.where(np.indices((40, 50))[1] % 9 < 2, np.nan, RNG.random((40, 50)))
 ODD_IMAGES = {
     "dot.png": np.full((1, 1), 7, np.uint8),
     "row.png": RNG.integers(0, 256, (1, 90), np.uint8),
     "flat.tif": np.full((30, 40), 900, np.uint16),
-    "islands.tif": np.where(np.indices((40, 50))[1] % 9 < 2, np.nan, RNG.random((40, 50))).astype(
-        "f4"
-    ),
+    "islands.tif": ISLANDS.astype(np.float32),
 }
-KEYS = Qt.KeyboardModifier
+STACK = RNG.integers(0, 4000, (2, 3, 2, 24, 30), np.uint16)
+TEXTS = ["auto", "", "0", "1", "3", "0.4", "40", "-2", "area > 9", "<b>é"]
+KEYS, BUTTONS = Qt.KeyboardModifier, Qt.MouseButton
+CONTROLS = QAbstractButton, QAbstractScrollArea, QAbstractSlider, QComboBox, QLineEdit, QTabBar
 
 
-def commands_of(window):
-    menus = [
-        menu
-        for menu in window.findChildren(QMenu)
-        if menu.title().strip("&") not in ("Samples", "Panels")
-    ]
-    every = (command for menu in menus for command in menu.actions() if not command.menu())
-    return [
-        each for each in every if each.text() and not each.text().startswith(("&Quit", "&Paste"))
-    ]
+class Walker:
+    def __init__(self, user, photograph, seed):
+        self.user, self.home, self.chance = user, user.window, random.Random(seed)
+        self.images, self.out = user.folder / "images", user.folder / "out"
+        for folder in (self.images, self.out):
+            folder.mkdir()
+        for name, pixels in {**ODD_IMAGES, "photo.png": photograph}.items():
+            user.file(pixels, f"images/{name}")
+        tifffile.imwrite(self.images / "stack.tif", STACK, imagej=True)
+        (self.images / "broken.png").write_bytes(b"\x89PNG\r\n")
+        self.moves = {
+            self.gesture: 8,
+            self.command: 10,
+            lambda: self.poke(user.window): 8,
+            lambda: user.window.commands.keep.trigger(): 2,
+            self.scrub: 1,
+            lambda: user.window.opening.open(self.any_file()): 0.6,
+            lambda: user.window.learning.leave.trigger(): 2,
+            lambda: user.qtbot.wait(40): 3,
+        }
 
-
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_a_random_walk(user, photograph, seed):
-    window, chance = user.window, random.Random(seed)
-    files = [
-        user.file(pixels, name) for name, pixels in {**ODD_IMAGES, "photo.png": photograph}.items()
-    ]
-    user.open(photograph)
-
-    def somewhere():
-        rows, columns = window.image.canvas.shape
-        return user.place(chance.uniform(-0.1, 1.1) * rows, chance.uniform(-0.1, 1.1) * columns)
-
-    def gesture():
-        button = chance.choice([Qt.MouseButton.LeftButton] * 3 + [Qt.MouseButton.RightButton])
-        keys = chance.choice([KEYS.NoModifier, KEYS.NoModifier, KEYS.ShiftModifier])
-        user.drag(
-            user.surface,
-            *(somewhere() for _ in range(chance.choice([1, 1, 3]))),
-            button=button,
-            keys=keys,
-        )
-
-    def setting():
-        field = chance.choice(
-            [each for each in window.form.fields.values() if hasattr(each, "text")]
-        )
-        field.edited.emit(chance.choice(["auto", "0", "1", "3", "0.4", "40"]))
-
-    def scrub():
-        user.click(
-            window.timeline.track, QPoint(chance.randrange(window.timeline.track.width()), 9)
-        )
-
-    moves = {
-        gesture: 8,
-        lambda: chance.choice(commands_of(window)).trigger(): 12,
-        window.commands.keep.trigger: 2,
-        setting: 2,
-        scrub: 1,
-        lambda: window.opening.open(chance.choice([*files, files[-1]])): 0.6,
-        lambda: user.qtbot.wait(40): 3,
-    }
-    for _ in range(STEPS):
-        chance.choices(list(moves), list(moves.values()))[0]()
+    def step(self):
+        if dialog := QApplication.activeModalWidget():
+            self.answer(dialog)
+        else:
+            self.chance.choices(list(self.moves), list(self.moves.values()))[0]()
+        while popup := QApplication.activePopupWidget():
+            popup.close()
         QApplication.processEvents()
-        while dialog := QApplication.activeModalWidget():
-            discard = [b for b in getattr(dialog, "buttons", list)() if "Discard" in b.text()]
-            discard[0].click() if discard else dialog.reject()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        shown = (each for each in QApplication.topLevelWidgets() if each.isVisible())
+        (self.user.window,) = (each for each in shown if isinstance(each, MainWindow))
 
-    window.playback.play.setChecked(False)
+    def any_file(self):
+        files = sorted(self.images.glob("*.*")) + sorted(self.out.glob("*.*"))[:8]
+        return self.chance.choice([*files, *[self.images / "photo.png"] * 4])
+
+    def gesture(self):
+        user, chance = self.user, self.chance
+        if user.surface.isVisible():
+            shape = user.window.image.canvas.shape
+            count = chance.choice([1, 1, 3])
+            places = [[chance.uniform(-0.1, 1.1) * side for side in shape] for _ in range(count)]
+            user.drag(
+                user.surface,
+                *(user.place(*place) for place in places),
+                button=chance.choice([BUTTONS.LeftButton] * 3 + [BUTTONS.RightButton]),
+                keys=chance.choice([KEYS.NoModifier, KEYS.NoModifier, KEYS.ShiftModifier]),
+            )
+
+    def command(self):
+        menus = self.user.window.findChildren(QMenu)
+        menus = [menu for menu in menus if menu.title().strip("&") not in ("Samples", "Panels")]
+        every = [each for menu in menus for each in menu.actions() if not each.menu()]
+        chosen = self.chance.choice([each for each in every if each.text() and each.isEnabled()])
+        if not chosen.text().startswith(("&Quit", "&Paste")):
+            chosen.trigger()
+
+    def scrub(self):
+        track = self.user.window.timeline.track
+        if track.isVisible():
+            self.user.click(track, self.somewhere_in(track))
+
+    def somewhere_in(self, widget):
+        return QPoint(*(int(self.chance.random() * side) for side in widget.size().toTuple()))
+
+    def poke(self, parent):
+        """Work any control that is on show."""
+        user, chance = self.user, self.chance
+        controls = [each for each in parent.findChildren(QWidget) if isinstance(each, CONTROLS)]
+        control = chance.choice([each for each in controls if each.isVisible()])
+        if not control.isEnabled():
+            return
+        if isinstance(control, QAbstractButton):
+            if not getattr(control, "menu", bool)():  # That would wait for a choice.
+                control.click()
+        elif isinstance(control, QComboBox):
+            user.qtbot.keyClick(control, chance.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        elif isinstance(control, QLineEdit):
+            control.selectAll()
+            control.insert(chance.choice(TEXTS))
+            user.qtbot.keyClick(control, Qt.Key.Key_Return)
+        else:
+            control = control.viewport() if isinstance(control, QAbstractScrollArea) else control
+            user.click(control, self.somewhere_in(control))
+
+    def answer(self, dialog):
+        if self.chance.random() < 0.15:
+            dialog.reject()
+        elif not isinstance(dialog, QFileDialog):
+            self.poke(dialog)
+        else:
+            name = dialog.findChild(QLineEdit, "fileNameEdit")
+            if dialog.fileMode() == QFileDialog.FileMode.Directory:
+                (empty := self.out / str(self.chance.getrandbits(32))).mkdir()
+                name.setText(str(self.chance.choice([self.images, self.images, empty])))
+            elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
+                name.setText(str(self.any_file()))
+            else:  # Under a new name, since Qt's own question about replacing would wait.
+                name.setText(str(self.out / f"{self.chance.getrandbits(32)}{name.text()}"))
+            dialog.accept()
+
+    def come_home(self):
+        """Leave every dialog, lesson and mode, and let the work end."""
+        user = self.user
+        for _ in range(10):
+            user.window.playback.play.setChecked(False)
+            user.window.learning.presentation.toggle.setChecked(False)
+            user.settle()
+            if dialog := QApplication.activeModalWidget():
+                buttons = dialog.findChildren(QAbstractButton)
+                discard = [each for each in buttons if "Discard" in each.text()]
+                discard[0].click() if discard else dialog.reject()
+            elif self.home.isHidden():
+                user.window.learning.leave.trigger()
+            else:
+                break
+        user.window = self.home
+        self.home.stage.give_back(self.home.stage.holder)
+        self.home.playback.play.setChecked(False)
+        user.settle()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_walk(user, photograph, seed, monkeypatch):
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _url: True)
+    window, walker = user.window, Walker(user, photograph, seed)
+    window.opening.open(walker.images / "photo.png")
     user.settle()
-    if dialog := QApplication.activeModalWidget():
-        dialog.reject()
+    try:
+        for _ in range(STEPS):
+            walker.step()
+    finally:
+        walker.come_home()
+
     project = user.work.project
     assert window.session.recipe == project.recipe
     assert window.image.painter.frame.scene.image is project.plane.image
     window.projects.save_as.trigger()
     user.answer_file_dialog(user.folder / "walk.mshi")
-    assert (
-        load_project(user.folder / "walk.mshi")[0].with_plane(image=project.plane.image) == project
-    )
+    saved = load_project(user.folder / "walk.mshi")[0]
+    assert saved.with_plane(image=project.plane.image) == project
+
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    kept = [type(each) for each in window.findChildren(QDialog)]
+    assert len(kept) == len(set(kept))
+    assert sum(isinstance(each, History) for each in gc.get_objects()) < 40
