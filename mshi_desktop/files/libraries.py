@@ -84,6 +84,7 @@ def _licence(library: Distribution) -> str:
 def _terms(library: Distribution) -> str:
     """Return every licence that a library brings, which covers what is compiled into it too."""
     files = [file for file in library.files or () if LICENCE_FILE.search(file.as_posix())]
+    files = [file for file in files if file.parts[0] != "mshi_desktop"]  # Those are Qt's.
     files.sort(key=lambda file: (".dist-info" not in file.parts[0], len(file.parts)))
     texts = [(file.name, _read(Path(str(file.locate())))) for file in files]
     if len(texts) == 1:
