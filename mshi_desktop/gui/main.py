@@ -24,18 +24,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = parser.parse_args(arguments)
 
     from PySide6.QtCore import QSettings, QStandardPaths
-    from PySide6.QtWidgets import QApplication
 
+    from mshi_desktop.gui.application import Application
     from mshi_desktop.gui.faults import Faults
     from mshi_desktop.gui.window import MainWindow
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would otherwise swallow Ctrl+C.
     sys.setswitchinterval(0.001)  # Compiling holds the interpreter; let the window in often.
-    application = QApplication(["mshi-desktop"])
-    application.setApplicationName("mshi-desktop")
+    application = Application()
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     window = MainWindow(QSettings("mshi-desktop", "mshi-desktop"), Path(data) / "autosave")
     Faults(window, Path(data) / "log.txt", window.autosave.write_now)
+    application.files_given.connect(window.opening.open_chosen)
     window.show()
     if given.sample:
         window.opening.open_sample(given.sample)
