@@ -40,7 +40,7 @@ def python_licence():
 
 analysis = Analysis(
     [str(HERE / "launch.py")],
-    hiddenimports=[*MODULES, *collect_submodules("imagecodecs")],
+    hiddenimports=[*MODULES, "kernel_folder", *collect_submodules("imagecodecs")],
     datas=[
         (str(RESOURCES), "mshi_desktop/resources"),
         *collect_data_files("mshi_desktop", includes=["**/*.pyi"]),
