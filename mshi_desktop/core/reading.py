@@ -6,6 +6,9 @@ from pydantic import field_validator
 
 from mshi_desktop.core.settings import Look, Settings, setting
 
+LEAST_SIDE, MOST_SIDE = 1e-30, 1e30
+"""Of a pixel, in any unit. Areas and moments stay finite between these."""
+
 
 class Reading(Settings):
     """The keywords of `read_image`, and the command's flags for its input."""
@@ -75,6 +78,8 @@ class Reading(Settings):
     def _two_sides(cls, sides: tuple[float, ...] | None) -> tuple[float, ...] | None:
         if sides is not None and (len(sides) not in (1, 2) or min(sides) <= 0):
             raise ValueError("must be one or two numbers above 0")
+        if sides is not None and not LEAST_SIDE <= min(sides) <= max(sides) <= MOST_SIDE:
+            raise ValueError(f"must be between {LEAST_SIDE:g} and {MOST_SIDE:g}")
         return sides and (sides[0], sides[-1])
 
     @field_validator("pixel_unit")

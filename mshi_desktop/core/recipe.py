@@ -12,6 +12,8 @@ from mshi_desktop.core.objects.finding import FindSettings
 from mshi_desktop.core.settings import Look, Option, Settings, setting, unknown
 from mshi_desktop.errors import MshiError
 
+FARTHEST = 10**9  # Far beyond this, a corner's place on the screen overflows in the kernels.
+
 
 class Preparation(Settings):
     """Which values a method sees."""
@@ -79,6 +81,8 @@ class Preparation(Settings):
     def _in_pairs(cls, area: tuple[float, ...] | None) -> tuple[float, ...] | None:
         if area is not None and (len(area) < 4 or len(area) % 2):
             raise ValueError("must be x and y of two or more corners")
+        if area is not None and max(map(abs, area)) > FARTHEST:
+            raise ValueError(f"must lie within {FARTHEST:,} px")
         return area
 
     @field_validator("channels")
@@ -183,7 +187,7 @@ class Recipe(BaseModel):
         """Return every setting that `changed` takes, by name."""
         return {name: value for part in self._parts().values() for name, value in part}
 
-    def changed(self, **values: Any) -> Self:
+    def changed(self, /, **values: Any) -> Self:
         """Return a copy with other values, each named as its own part names it."""
         for name in values.keys() - self.values().keys():
             raise unknown("setting", name, self.values())

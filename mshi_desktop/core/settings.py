@@ -69,7 +69,7 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, /, **values: Any) -> None:
         try:
             super().__init__(**values)
         except ValidationError as error:
@@ -82,7 +82,7 @@ class Settings(BaseModel):
             return value.tolist()
         return None if isinstance(value, str) and value == AUTOMATIC else value
 
-    def changed(self, **values: Any) -> Self:
+    def changed(self, /, **values: Any) -> Self:
         """Return a copy with other values, checked (which `model_copy` does not do)."""
         return type(self)(**{**dict(self), **values})
 

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import ValidationInfo, field_validator
 
 from mshi_desktop import algorithms
-from mshi_desktop.arrays import Array, Labels, Mask, with_channels
+from mshi_desktop.arrays import MOST_CHANNELS, Array, Labels, Mask, with_channels
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.settings import Look, Settings, setting
 from mshi_desktop.errors import MshiError
@@ -38,6 +38,7 @@ class FindSettings(Settings):
             kinds=("colour", "channels"),
         ),
         ge=1,
+        le=MOST_CHANNELS,
     )
     find_polarity: Literal["either", "bright", "dark"] = setting(
         "either",

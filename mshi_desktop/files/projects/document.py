@@ -1,6 +1,7 @@
 """The JSON document of a project file. A change here needs a new version and a migration."""
 
 import re
+import struct
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -13,6 +14,8 @@ from pydantic import (
     PositiveInt,
 )
 
+from mshi_desktop.core.reading import LEAST_SIDE, MOST_SIDE
+
 FORMAT = "mshi-desktop project"
 VERSION = 2
 NAME = "project.json"
@@ -21,14 +24,34 @@ Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 FileName = Annotated[str, AfterValidator(lambda name: re.split(r"[/\\]", name)[-1])]
 """Without a folder, since exports are named after it and a source is looked for by it."""
 PlacingTag = Literal[33550, 33922, 34264, 34735, 34736, 34737]
-TagValue = str | tuple[int, ...] | tuple[float, ...] | int | float
+Double = Annotated[float, Field(allow_inf_nan=True)]  # Some programs write an unused one as NaN.
+TagValue = str | tuple[int, ...] | tuple[Double, ...] | int | Double
+Tag = tuple[PlacingTag, int, int, TagValue]
+Side = Annotated[float, Field(ge=LEAST_SIDE, le=MOST_SIDE)]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 Box = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
 """Top, left, rows and columns. The masks follow each other in `masks.npy`, as packed bits."""
 
 
+def _as_tiff_holds_it(tag: Tag) -> Tag:
+    from tifffile import DATATYPE, TIFF
+
+    _, kind, count, value = tag
+    if kind == DATATYPE.ASCII and isinstance(value, str):
+        return tag
+    try:
+        form = TIFF.DATA_FORMATS[kind]  # Such as "2I" for a fraction.
+        numbers = value if isinstance(value, tuple) else (value,)
+        struct.pack(f"<{count * int(form[0])}{form[1]}", *numbers)
+    except (KeyError, OverflowError, struct.error):
+        raise ValueError("its type, count and values disagree") from None
+    return tag
+
+
 class Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", allow_inf_nan=False, ser_json_inf_nan="constants", defer_build=True
+    )
 
 
 class Header(BaseModel):
@@ -39,15 +62,15 @@ class Header(BaseModel):
 
 
 class SizeEntry(Entry):
-    x: PositiveFloat
-    y: PositiveFloat
+    x: Side
+    y: Side
     unit: str
 
 
 class PlaceEntry(Entry):
     transform: tuple[float, float, float, float, float, float] | None
     epsg: int | None
-    tags: tuple[tuple[PlacingTag, int, int, TagValue], ...]
+    tags: tuple[Annotated[Tag, AfterValidator(_as_tiff_holds_it)], ...]
 
 
 class ImageEntry(Entry):

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 from pydantic import ValidationError
@@ -34,8 +35,11 @@ from mshi_desktop.files.recipes import recipe_from_data
 MOST_DOCUMENT_BYTES = 256 << 20
 # The bytes of memory for each that a member holds: a bit of a mask becomes a byte, and is copied.
 GROWTH = {NAME: 16, "masks.npy": 8, "valid.npy": 32}
-# What the zip, npy and JSON readers raise on damage.
+LONGEST_CAUSE = 300  # It may quote any text of the file.
+# What the zip and JSON readers raise on damage.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+# numpy reads an array's header as Python.
+BAD_HEADER = (SyntaxError, TokenError, TypeError, IndexError, OverflowError)
 
 
 def load_project(path: Path) -> tuple[Project, SavedView]:
@@ -60,9 +64,10 @@ def load_project(path: Path) -> tuple[Project, SavedView]:
             f"{path.name} unpacks to more than the {amount(free_bytes())} of memory that is free; "
             "close other programs, or open it on a larger computer."
         ) from None
-    except (*DAMAGE, MshiError) as error:
+    except (*DAMAGE, *BAD_HEADER, MshiError) as error:
+        cause = _cause(error)[:LONGEST_CAUSE]
         raise MshiError(
-            f"{path.name} is damaged or is no project ({_cause(error)}); try an earlier copy."
+            f"{path.name} is damaged or is no project ({cause}); try an earlier copy."
         ) from error
     raise MshiError(
         f"{path.name} was saved by a newer MSHi Desktop (format {version}); update to open it."

@@ -1,5 +1,6 @@
 """Write a project file."""
 
+import json
 import zipfile
 from dataclasses import asdict
 from pathlib import Path
@@ -24,16 +25,17 @@ def save_project(
     Args:
         quick: do not compress.
     """
-    document = Document.model_validate(
-        {
-            "recipe": recipe_to_data(project.recipe),
-            "categories": [asdict(category) for category in project.categories],
-            "scale": project.scale and asdict(project.scale),
-            "planes": [_plane_entry(plane) for plane in project.planes],
-            "shown": project.shown,
-            "view": view or SavedView(),
-        }
-    )
+    data = {
+        "recipe": recipe_to_data(project.recipe),
+        "categories": [asdict(category) for category in project.categories],
+        "scale": project.scale and asdict(project.scale),
+        "planes": [_plane_entry(plane) for plane in project.planes],
+        "shown": project.shown,
+        "view": (view or SavedView()).model_dump(),
+    }
+    # The name of a file need not be Unicode, and that must never keep work from being saved.
+    text = json.dumps(data, ensure_ascii=False, default=lambda array: array.tolist())
+    document = Document.model_validate_json(text.encode(errors="replace"))
     packing = zipfile.ZIP_STORED if quick else zipfile.ZIP_DEFLATED
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", packing, compresslevel=1) as archive:
         archive.writestr(NAME, document.model_dump_json(indent=1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from mshi_desktop.arrays import Array, Mask, with_channels
 from mshi_desktop.core.image import Georeference, Image, Kind, PixelSize, plain_names
+from mshi_desktop.core.reading import LEAST_SIDE, MOST_SIDE
 from mshi_desktop.core.stack import Axes
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.reading.parts import Part, shifted
@@ -134,5 +135,5 @@ def copy_channels(source: Array, target: Array) -> None:
 
 def calibration(x: float, y: float, unit: str) -> PixelSize | None:
     """Return a pixel size, unless the file's numbers are placeholders."""
-    known = all(0 < side < np.inf for side in (x, y))
+    known = all(LEAST_SIDE <= side <= MOST_SIDE for side in (x, y))
     return PixelSize(float(x), float(y), unit) if known else None

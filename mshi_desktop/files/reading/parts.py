@@ -12,6 +12,7 @@ from mshi_desktop.hooks import Tick, no_tick
 
 SCALE, TIE_POINTS, MATRIX = 33550, 33922, 34264
 """The GeoTIFF tags that place pixels on the map."""
+DOUBLE = 12
 
 OVERVIEW_SIDE = 1024
 OVERVIEW_SAMPLES = 16_000_000
@@ -73,7 +74,9 @@ def shifted(place: Georeference | None, window: Window) -> Georeference | None:
         else:
             points[:, :2] -= left, top
     tags = tuple(
-        (code, kind, count, tuple(moved[code].ravel().tolist()) if code in moved else value)
+        (code, DOUBLE, moved[code].size, tuple(moved[code].ravel().tolist()))
+        if code in moved
+        else (code, kind, count, value)
         for code, kind, count, value in place.tags
     )
     if place.transform is None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from mshi_desktop.core.image import PixelSize
 from mshi_desktop.core.objects.shapes import Point
+from mshi_desktop.core.reading import LEAST_SIDE, MOST_SIDE
 from mshi_desktop.core.regions.measurements import UNSCALED, usable_size
 from mshi_desktop.drawing.scale_bar import METRES
 from mshi_desktop.gui.state.editor import Editor
@@ -108,7 +109,7 @@ class ScaleDialog(QDialog):
         except ValueError:
             x = y = 0
         unit = self.unit.currentText().strip()
-        if not (0 < x < 1e30 and 0 < y < 1e30 and unit):
+        if not (all(LEAST_SIDE <= side <= MOST_SIDE for side in (x, y)) and unit):
             self.problem.setText("Give a unit, and a number above 0 such as 0.25.")
             return
         set_scale(self._editor, PixelSize(x, y, "um" if unit in ("µm", "μm") else unit))

@@ -4,11 +4,12 @@ import subprocess
 import sys
 import tracemalloc
 import zipfile
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -98,7 +99,7 @@ def example_2():
 
 def assert_same(project, expected):
     for plane, other in zip(project.planes, expected.planes, strict=True):
-        np.testing.assert_equal(vars(plane.image), vars(other.image))
+        np.testing.assert_equal(asdict(plane.image), asdict(other.image))
         assert plane.image.pixels.dtype == other.image.pixels.dtype
         assert replace(plane, image=other.image) == other
     assert replace(project, planes=expected.planes) == expected
@@ -185,6 +186,30 @@ def test_real_georeferences_come_back(tmp_path, shared_data):
         assert load_project(tmp_path / "a.mshi")[0].plane.image.georeference == image.georeference
 
 
+@pytest.mark.parametrize(
+    "tag",
+    [
+        (33550, 12, 3, (1, 1, np.nan)),
+        (33550, 12, 3, (np.nan, 1, 0)),
+        (33550, 12, 3, (1e300, 1, 0)),
+        (34737, 2, 0, b"\xe9\x81|"),
+    ],
+)
+def test_a_map_with_odd_tags_can_be_saved(tmp_path, tag):
+    tie = (33922, 4, 6, (0, 0, 0, 5, 5, 0))
+    tifffile.imwrite(tmp_path / "a.tif", np.eye(9, dtype="u1"), extratags=[tie, tag])
+    image = mshi.read_image(tmp_path / "a.tif", crop=(1, 1, 8, 8))
+    save_project(Project(recipe_for(), (Plane(image),)), tmp_path / "a.mshi")
+    place = load_project(tmp_path / "a.mshi")[0].plane.image.georeference
+    np.testing.assert_equal(vars(place), vars(image.georeference))
+
+
+def test_an_image_whose_name_is_not_unicode_can_be_saved(tmp_path):
+    image = mshi.Image.from_array(np.eye(3), name="caf\udce9.png")
+    save_project(Project(recipe_for(), (Plane(image),)), tmp_path / "a.mshi")
+    assert load_project(tmp_path / "a.mshi")[0].plane.image.name == "caf?.png"
+
+
 def huge_header():
     np.lib.format.write_array_header_1_0(
         buffer := io.BytesIO(), {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
@@ -208,7 +233,12 @@ def huge_header():
         (lambda d, m: d["planes"][1]["image"].update(plane=5), "miscounted"),
         (lambda d, m: d["planes"][1]["image"].update(axes=[["time", 2]]), "miscounted"),
         (lambda d, m: d["planes"][1]["image"].update(crop=[5, 5]), "crop"),
+        (lambda d, m: d["recipe"].update(self=1), "no setting called 'self'"),
+        (lambda d, m: d["recipe"].update(area=[1e30, 0, 9, 7]), "area must lie within"),
+        (lambda d, m: d["scale"].update(x=1e300), "scale.x"),
+        (lambda d, m: d["planes"][1]["image"]["georeference"]["tags"][0][3].pop(), "tags.0"),
         (lambda d, m: m.pop("planes/1/masks.npy"), "missing"),
+        (lambda d, m: m.update({"planes/1/valid.npy": npy([1]).replace(b"}", b" ")}), "damaged"),
         (lambda d, m: m.update({"planes/1/pixels.npy": huge_header()}), "cut short"),
         (lambda d, m: m.update({"planes/1/pixels.npy": npy(np.array([[print]]))}), "damaged"),
     ],

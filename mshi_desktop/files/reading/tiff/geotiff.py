@@ -5,7 +5,7 @@ from html import unescape
 from typing import Any
 from xml.etree import ElementTree
 
-from tifffile import TiffPage
+from tifffile import DATATYPE, TiffPage, TiffTag
 
 from mshi_desktop.arrays import Array, Mask
 from mshi_desktop.core.image import Georeference, PixelSize, has_data
@@ -32,8 +32,15 @@ def georeference(page: TiffPage) -> Georeference | None:
     return Georeference(
         _transform(page),
         code if 0 < code < USER_DEFINED else None,
-        tuple((tag.code, int(tag.dtype), tag.count, tag.value) for tag in tags),
+        tuple(map(_plain, tags)),
     )
+
+
+def _plain(tag: TiffTag) -> tuple[int, int, int, Any]:
+    """tifffile gives bytes for a text that it cannot decode, which no project could hold."""
+    if isinstance(tag.value, bytes):
+        return tag.code, int(DATATYPE.ASCII), tag.count, tag.value.decode("latin-1").rstrip("\0")
+    return tag.code, int(tag.dtype), tag.count, tag.value
 
 
 def pixel_size(page: TiffPage) -> PixelSize | None:
@@ -99,4 +106,4 @@ def _transform(page: TiffPage) -> tuple[float, ...] | None:
         return None
     if _keys(page).get("GTRasterTypeGeoKey") == PIXEL_IS_POINT:  # The file places pixels' centres.
         c, f = c - (a + b) / 2, f - (d + e) / 2
-    return a, b, c, d, e, f
+    return (a, b, c, d, e, f) if math.isfinite(a + b + c + d + e + f) else None
