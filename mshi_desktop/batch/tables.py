@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 from mshi_desktop.batch.folder import Folder, Standing
@@ -12,6 +13,7 @@ from mshi_desktop.files.exports.sheets import ENCODING, csv_text
 from mshi_desktop.files.writing import replacing
 
 REGIONS, SUMMARY = "regions.csv", "summary.csv"
+WHOLE_AREA = re.compile(r"(area_[^_]+)_objects")
 
 
 class Headings(list[str]):
@@ -59,14 +61,13 @@ def _summary(folder: Folder, standing: Standing) -> Row:
     row |= {key: record.summary.get(key) for key in ("regions", "objects")}
     if (groups := record.by_category) is not None:
         names = {number: name for name, number in record.names.items()} | _names(folder)
-        if names and 0 in groups and "uncategorised" not in names.values():
+        if names and "uncategorised" not in names.values():
             names[0] = "uncategorised"
         none = {"count": 0, "share": 0.0 if groups else None}
+        none |= {found[1]: 0 for key in record.summary if (found := WHOLE_AREA.fullmatch(key))}
         counted = [(name, groups.get(number, none)) for number, name in names.items()]
         row |= {f"{key}_{name}": own[key] for key in none for name, own in counted}
         row |= {f"{key}_{name}": cell for name, own in counted for key, cell in own.items()}
-        if names:  # The column is there whenever it could count any.
-            row.setdefault("count_uncategorised", 0)
     return row | record.summary | {"note": record.error or record.warning}
 
 

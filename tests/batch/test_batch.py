@@ -99,6 +99,9 @@ def test_twenty_fields_give_their_known_counts_and_shares(tmp_path, out):
     assert table.count_Positive.tolist() == [field.positive.sum() for field in fields]
     assert table.count_uncategorised.eq(0).all()
     np.testing.assert_allclose(
+        table.area_um2_Positive + table.area_um2_Negative, table.area_um2_objects
+    )
+    np.testing.assert_allclose(
         table.share_Positive, [np.nan, *(f.positive.mean() for f in fields[1:])]
     )
     assert table.area_analysed_um2.eq(128**2).all() and table.pixel_width_um.eq(0.5).all()

@@ -296,6 +296,17 @@ def test_a_thumbnail_leaves_out_the_overlays_legend(source, tmp_path):
     assert picture.height() / picture.width() == 120 / 160
 
 
+def test_long_names_that_differ_in_the_middle_are_told_apart(user, tmp_path):
+    (source := tmp_path / "plate").mkdir()
+    for well in ("A1", "B2", "C3"):
+        iio.imwrite(source / f"2027-01-05_HeLa_{well}_confocal_40x.png", squares(1))
+    open_folder(user, source)
+    row = user.window.folders.strip.gallery
+    tiles, drawn = [row.visualRect(row.model().index(n)) for n in (1, 2)], user.look(row.viewport())
+    second, third = (drawn[:, tile.left() : tile.right()] for tile in tiles)
+    assert (second != third).any()
+
+
 def test_the_grid_shows_every_image_and_a_click_opens_one(user, source):
     open_folder(user, source)
     press(user, "Ctrl+G")

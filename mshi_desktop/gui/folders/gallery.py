@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QS
 
 from mshi_desktop.batch.records import State
 from mshi_desktop.drawing.palette import BLUE, GREEN, INK, ORANGE, VERMILION, WHITE
+from mshi_desktop.gui.folders.naming import telling_part
 from mshi_desktop.gui.folders.shelf import Card, Index, Shelf
 from mshi_desktop.gui.folders.thumbnails import Thumbnails
 from mshi_desktop.gui.theme import Themes
@@ -118,8 +119,12 @@ class _Tiles(QStyledItemDelegate):
 
     def _write(self, painter: QPainter, card: Card, line: QRectF) -> None:
         theme, item = self._themes.current, card.item
-        name = item.name if self._grid else PurePosixPath(item.name).stem
-        texts = [(name + f" · {item.plane}" * (item.plane > 0), theme.text)]
+        path, plane = PurePosixPath(item.name), f" · {item.plane}" * (item.plane > 0)
+        name = item.name if self._grid else path.stem
+        if painter.fontMetrics().horizontalAdvance(name + plane) > line.width():
+            name = telling_part(item.name, self._shelf.usual_words)
+            name = str(path.parent / name) if self._grid else name
+        texts = [(name + plane, theme.text)]
         texts += [(card.in_words.split("\n")[1], theme.muted)] * self._grid
         for text, colour in texts:
             painter.setPen(QColor(colour))

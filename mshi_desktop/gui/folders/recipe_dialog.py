@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -29,7 +30,7 @@ from mshi_desktop.gui.widgets import STRETCH, column, label, make, row
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 EVERY, PROJECTION, ONE = range(3)
-HOW, FIX = 2, 3
+TEXT, HOW, FIX = 1, 2, 3
 """Columns of the values."""
 
 
@@ -59,6 +60,8 @@ class RecipeDialog(QDialog):
         self.setWindowTitle(title)
         self._offer, plan = offer, offer.plan
         self.values, self.exports = _tree("Values", 4), _tree("Exports", 1)
+        self.values.header().setStretchLastSection(False)
+        self.values.header().setSectionResizeMode(TEXT, QHeaderView.ResizeMode.Stretch)
         self._rows = {
             self._row(value): value
             for value in values_of(plan, offer.chosen, offer.unit, offer.image.kind)
@@ -122,6 +125,7 @@ class RecipeDialog(QDialog):
     def _row(self, value: Value) -> QTreeWidgetItem:
         entry = QTreeWidgetItem(self.values, [value.title, value.text, value.how])
         entry.setToolTip(0, value.help)
+        entry.setToolTip(TEXT, QTextDocumentFragment.fromPlainText(value.text).toHtml())
         if value.name in self._offer.chosen:
             entry.setText(FIX, "Fix")
             entry.setCheckState(FIX, UNCHECKED)
@@ -166,7 +170,7 @@ class RecipeDialog(QDialog):
         form.addRow("&Stacks", self.planes)
         form.addRow("&Pair files", self.pair)
         form.addRow("", self.finding)
-        told = f"Automatic values are chosen for each image. These are {self._offer.image.name}'s."
+        told = "Automatic values are chosen for each image. These are the open one's."
         (lead := label(told, "muted")).setWordWrap(True)
         heading = row(label("Values", "heading"), STRETCH, self.fix_all)
         sides = row(
@@ -177,7 +181,7 @@ class RecipeDialog(QDialog):
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
         self.setLayout(column(sides, self.note, box, margins=(16, 14, 16, 14), gap=10))
-        self.resize(780, 540)
+        self.resize(820, 540)
 
     def _answer(self, then: Callable[[Plan], object]) -> None:
         try:

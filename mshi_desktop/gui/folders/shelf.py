@@ -21,6 +21,7 @@ from mshi_desktop.batch.items import Item
 from mshi_desktop.batch.records import Mark, State
 from mshi_desktop.drawing import words
 from mshi_desktop.files.recipes.plan import Plan
+from mshi_desktop.gui.folders.naming import usual_words
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -75,11 +76,13 @@ class Shelf(QAbstractListModel):
         """Whether it has been run. Until then, its recipe follows the window's settings."""
         self.cards: list[Card] = []
         self.current: Item | None = None
+        self.usual_words: set[str] = set()
         self._rows: dict[Item, int] = {}
 
     def hold(self, folder: Folder | None, cards: list[Card], started: bool) -> None:
         self.beginResetModel()
         self.folder, self.cards, self.started = folder, cards, started
+        self.usual_words = usual_words({card.item.name for card in cards})
         self._number()
         self.endResetModel()
         self.changed.emit()
