@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from mshi_desktop.gui.about import About
+from mshi_desktop.gui.shortcuts import Shortcuts
 from mshi_desktop.gui.theme import icon
 from mshi_desktop.gui.tools.select import SelectTool
 from mshi_desktop.gui.tools.survey import AreaPolygonTool, AreaRectangleTool, ScaleTool
@@ -32,6 +33,7 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         window, "&Quit", lambda: window.learning.go_home((window.home or window).close), "Ctrl+Q"
     )
     about = action(window, "&About MSHi Desktop", lambda: About(window).open())
+    keys = action(window, "&Keyboard Shortcuts", lambda: Shortcuts(window).open(), "Ctrl+/")
     themes = _menu(window, "T&heme", window.themes.choices.actions())
     panels = _menu(window, "&Panels", [dock.toggleViewAction() for dock in window.docks])
     area = _menu(
@@ -105,7 +107,7 @@ def add_menus(window: "MainWindow") -> list[QAction]:
         "Fol&der": window.folders.entries,
         "&View": [*zooms, LINE, *looks, LINE, *comparing, LINE, themes, panels],
         "&Learn": window.learning.entries,
-        "&Help": [about],
+        "&Help": [keys, about],
     }
     for title, entries in menus.items():
         window.menuBar().addMenu(_menu(window, title, entries))

@@ -108,7 +108,6 @@ class MainWindow(QMainWindow):
         self.opening = Opening(self, session, self.projects, workers, settings)
         self.exporting = Exporting(self, session, cursor, view, writer, settings)
         self.learning = Learning(self, partial(MainWindow, settings, autosave_folder, self))
-        self.welcome = Welcome(self.opening, self.learning.starts[0], workers)
         self.stage = Stage(self)
         self.comparing = Comparing(self)
         heard = [self.opening.reader, session.engine, editor.worker, writer]
@@ -116,6 +115,7 @@ class MainWindow(QMainWindow):
         self.sources = Sources(self)
         self.research = Research(self)
         self.folders = Folders(self)
+        self.welcome = Welcome(self.opening, self.folders.choose, self.learning.starts[0], workers)
         self._arrange()
         self._connect()
         self._need_an_image = add_menus(self)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView
 
 from mshi_desktop.gui.window import MainWindow
 from mshi_desktop.methods.mshi import Mshi
@@ -94,6 +94,7 @@ class User:
 
     def accept_file_dialog(self, path):
         (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
+        dialog.findChild(QListView, "listView").clearSelection()  # As typing would.
         dialog.findChild(QLineEdit).setText(str(path))
         dialog.accept()
 

@@ -138,15 +138,16 @@ class Walker:
         elif not isinstance(dialog, QFileDialog):
             self.poke(dialog)
         else:
-            name = dialog.findChild(QLineEdit, "fileNameEdit")
-            if dialog.fileMode() == QFileDialog.FileMode.Directory:
-                (empty := self.out / str(self.chance.getrandbits(32))).mkdir()
-                name.setText(str(self.chance.choice([self.images, self.images, empty])))
-            elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
-                name.setText(str(self.any_file()))
-            else:  # Under a new name, since Qt's own question about replacing would wait.
-                name.setText(str(self.out / f"{self.chance.getrandbits(32)}{name.text()}"))
-            dialog.accept()
+            self.user.accept_file_dialog(self.path_for(dialog))
+
+    def path_for(self, dialog):
+        fresh = self.out / str(self.chance.getrandbits(32))
+        if dialog.fileMode() == QFileDialog.FileMode.Directory:
+            fresh.mkdir()
+            return self.chance.choice([self.images, self.images, fresh])
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
+            return self.any_file()
+        return f"{fresh}{dialog.findChild(QLineEdit).text()}"  # Qt's "Replace?" would block.
 
     def come_home(self):
         """Leave every dialog, lesson and mode, and let the work end."""

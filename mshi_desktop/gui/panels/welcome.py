@@ -19,11 +19,13 @@ THUMBNAIL = 110
 
 
 class Welcome(QFrame):
-    def __init__(self, opening: Opening, learn: QAction, workers: Workers) -> None:
+    def __init__(self, opening: Opening, folder: QAction, learn: QAction, workers: Workers) -> None:
         super().__init__()
         self.setObjectName("welcome")
         choose = make(QPushButton, "Open an Image…", objectName="primary", minimumHeight=32)
         choose.clicked.connect(opening.choose.trigger)
+        self.folder = make(QPushButton, "Open a Folder…", minimumHeight=32)
+        self.folder.clicked.connect(folder.trigger)
         self.buttons: dict[str, QToolButton] = {}
         for name, sample in samples().items():
             button = self.buttons[name] = make(
@@ -41,11 +43,11 @@ class Welcome(QFrame):
 
         target = make(QFrame, objectName="drop")
         lines = (
-            label("Drop an image here", "title"),
-            label("or a project, or paste a picture", "muted"),
-            choose,
+            centred(label("Drop an image here", "title")),
+            centred(label("or a folder or a project, or paste a picture", "muted")),
+            centred(choose, self.folder),
         )
-        target.setLayout(column(*map(centred, lines), margins=(40, 56, 40, 56), gap=12))
+        target.setLayout(column(*lines, margins=(40, 56, 40, 56), gap=12))
         self.learn = make(QPushButton, "Learn How Entropy Declines, in Nine Lessons")
         self.learn.clicked.connect(learn.trigger)
         pictures = centred(label("Or try a sample", "muted")), row(*self.buttons.values())
