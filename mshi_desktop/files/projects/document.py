@@ -21,8 +21,8 @@ VERSION = 2
 NAME = "project.json"
 
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
-FileName = Annotated[str, AfterValidator(lambda name: re.split(r"[/\\]", name)[-1])]
-"""Without a folder, since exports are named after it and a source is looked for by it."""
+FileName = Annotated[str, AfterValidator(lambda name: re.sub(r"(?s)^(.*[/\\\0])?(.:)*", "", name))]
+"""Without a folder or drive, since exports are named after it and a source is looked for by it."""
 PlacingTag = Literal[33550, 33922, 34264, 34735, 34736, 34737]
 Double = Annotated[float, Field(allow_inf_nan=True)]  # Some programs write an unused one as NaN.
 TagValue = str | tuple[int, ...] | tuple[Double, ...] | int | Double
@@ -112,7 +112,7 @@ class PlaneEntry(Entry):
 
 
 class CategoryEntry(Entry):
-    number: Number
+    number: Annotated[int, Field(ge=1, le=1_000_000)]  # YOLO lists every number up to the highest.
     name: Annotated[str, Field(min_length=1)]
     colour: Colour
 

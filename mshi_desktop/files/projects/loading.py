@@ -153,7 +153,7 @@ def _image(entry: ImageEntry, pixels: Array, valid: Array) -> Image:
 def _array(archive: zipfile.ZipFile, name: str) -> Array:
     with archive.open(name) as member:
         # numpy would allocate whatever the header asks for, before it finds the data missing.
-        np.lib.format.read_magic(member)
+        _require(np.lib.format.read_magic(member) == (1, 0), "an array is of the wrong kind")
         shape, _, dtype = np.lib.format.read_array_header_1_0(member)
         expected = member.tell() + math.prod(shape) * dtype.itemsize
         _require(expected == archive.getinfo(name).file_size, "an array is cut short")

@@ -145,7 +145,9 @@ def test_everything_comes_back_but_the_sources_path(tmp_path):
     assert b"patient" not in (tmp_path / "a.mshi").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["../../b.tif", "/etc/b.tif", "..\\..\\b.tif"])
+@pytest.mark.parametrize(
+    "name", ["../../b.tif", "/etc/b.tif", "..\\..\\b.tif", "D:b.tif", "a\0b.tif"]
+)
 def test_names_lead_nowhere_and_nothing_is_unpacked_to_disk(tmp_path, name):
     def change(document, members):
         document["planes"][1]["image"].update(name=name, joined=[name, name])
@@ -235,10 +237,12 @@ def huge_header():
         (lambda d, m: d["planes"][1]["image"].update(crop=[5, 5]), "crop"),
         (lambda d, m: d["recipe"].update(self=1), "no setting called 'self'"),
         (lambda d, m: d["recipe"].update(area=[1e30, 0, 9, 7]), "area must lie within"),
+        (lambda d, m: d["categories"][0].update(number=2**31 - 1), "categories.0.number"),
         (lambda d, m: d["scale"].update(x=1e300), "scale.x"),
         (lambda d, m: d["planes"][1]["image"]["georeference"]["tags"][0][3].pop(), "tags.0"),
         (lambda d, m: m.pop("planes/1/masks.npy"), "missing"),
         (lambda d, m: m.update({"planes/1/valid.npy": npy([1]).replace(b"}", b" ")}), "damaged"),
+        (lambda d, m: m.update({"planes/1/valid.npy": b"\x93NUMPY\2\0" + b"\xff" * 9}), "kind"),
         (lambda d, m: m.update({"planes/1/pixels.npy": huge_header()}), "cut short"),
         (lambda d, m: m.update({"planes/1/pixels.npy": npy(np.array([[print]]))}), "damaged"),
     ],
