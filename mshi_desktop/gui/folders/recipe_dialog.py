@@ -60,8 +60,10 @@ class RecipeDialog(QDialog):
         self.setWindowTitle(title)
         self._offer, plan = offer, offer.plan
         self.values, self.exports = _tree("Values", 4), _tree("Exports", 1)
-        self.values.header().setStretchLastSection(False)
-        self.values.header().setSectionResizeMode(TEXT, QHeaderView.ResizeMode.Stretch)
+        header = self.values.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(TEXT, QHeaderView.ResizeMode.Stretch)
+        header.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("Automatic") + 16)
         self._rows = {
             self._row(value): value
             for value in values_of(plan, offer.chosen, offer.unit, offer.image.kind)
