@@ -73,7 +73,10 @@ def lecture(window: MainWindow, _scratch: Path) -> None:
     window.comparing.toggle.trigger()
     shoot(window, "compare")
     window.learning.start(6)
-    assert (tutor := window.learning.tutor)
+    tutor = window.learning.tutor
+    assert tutor
+    settle(tutor.window)
+    tutor.window.session.change(intervals=70)
     settle(tutor.window)
     tutor.window.learning.presentation.turn(1)
     shoot(tutor.window, "lesson")

@@ -98,7 +98,9 @@ class Walker:
 
     def command(self):
         menus = self.user.window.findChildren(QMenu)
-        menus = [menu for menu in menus if menu.title().strip("&") not in ("Samples", "Panels")]
+        menus = [
+            menu for menu in menus if menu.menuAction().iconText() not in ("Samples", "Panels")
+        ]
         every = [each for menu in menus for each in menu.actions() if not each.menu()]
         chosen = self.chance.choice([each for each in every if each.text() and each.isEnabled()])
         if not chosen.text().startswith(("&Quit", "&Paste")):

@@ -59,7 +59,7 @@ class Opening(QObject):
         choose = partial(self.ask_for_files, "Open", self.open_chosen)
         self.choose = action(self, "&Open…", choose, "Ctrl+O", "open", "Open an image or a project")
         self.paste = action(self, "&Paste Image", self._paste, "Ctrl+V")
-        self.samples = QMenu("&Samples", window, toolTipsVisible=True)
+        self.samples = QMenu("Sa&mples", window, toolTipsVisible=True)
         for name, sample in samples().items():
             open_it = partial(self.open_sample, name)
             self.samples.addAction(action(self, sample.title, open_it, tip=sample.credit))
