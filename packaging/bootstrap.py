@@ -108,6 +108,8 @@ def install_project(extras: list[str]) -> None:
     subprocess.check_call(
         [PROGRAMS / "python", "-m", "pip", "install", "--editable", target], cwd=ROOT
     )
+    # pip leaves an editable project without bytecode, and Python may be told to write none.
+    subprocess.call([PROGRAMS / "python", "-m", "compileall", "-q", ROOT / "mshi_desktop"])
     for stamp in stamps:
         stamp.touch()
 

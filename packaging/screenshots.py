@@ -14,6 +14,7 @@ from mshi_desktop.assets import samples
 from mshi_desktop.core.editing import categories
 from mshi_desktop.core.objects.synthetic import nuclei
 from mshi_desktop.drawing.palette import CATEGORIES
+from mshi_desktop.gui.furnishing import main_window
 from mshi_desktop.gui.window import MainWindow
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
@@ -87,7 +88,7 @@ def main(scratch: Path) -> None:
     application = QApplication([])
     for work in (desk, lab, lecture):
         settings = QSettings(str(scratch / work.__name__), QSettings.Format.IniFormat)
-        window = MainWindow(settings, scratch)
+        window = main_window(settings, scratch)
         window.themes.choose("light")
         window.resize(1280, 780)
         window.show()

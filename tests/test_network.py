@@ -48,7 +48,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from mshi_desktop.gui.about import About
 from mshi_desktop.gui.application import Application
-from mshi_desktop.gui.window import MainWindow
+from mshi_desktop.gui.furnishing import main_window
 
 def wait_for(condition):
     while not condition() or window.workers.busy:
@@ -57,7 +57,7 @@ def wait_for(condition):
         loop.exec()
 
 application = Application()
-window = MainWindow(QSettings("settings.ini", QSettings.Format.IniFormat), Path("autosave"))
+window = main_window(QSettings("settings.ini", QSettings.Format.IniFormat), Path("autosave"))
 window.show()
 window.opening.open(Path("in/a.png"))
 wait_for(lambda: window.session.result and not window.session.running)

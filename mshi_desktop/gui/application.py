@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QDeadlineTimer, QEvent, QEventLoop, Signal
 from PySide6.QtGui import QFileOpenEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from mshi_desktop.gui.widgets import timer
 
 NAME = "mshi-desktop"
+SHOW_MS = 200  # A window that starts minimised is never exposed.
 
 
 class Application(QApplication):
@@ -21,6 +22,14 @@ class Application(QApplication):
         self.setApplicationName(NAME)
         self.setDesktopFileName(NAME)  # Wayland finds the window's icon by it.
         self._pause = timer(self, 50, self._hand_over)  # Each of several files comes on its own.
+
+    def show_at_once(self, window: QWidget) -> None:
+        """Get a window painted before the event loop runs. Keys and clicks wait for that."""
+        window.show()
+        deadline = QDeadlineTimer(SHOW_MS)
+        while not (window.windowHandle().isExposed() or deadline.hasExpired()):
+            self.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        window.repaint()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():

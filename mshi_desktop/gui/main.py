@@ -1,6 +1,7 @@
 """`mshi-desktop`: start the application."""
 
 import argparse
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -23,20 +24,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--lesson", type=int, choices=numbers, metavar="N", help="start a lesson")
     given = parser.parse_args(arguments)
 
+    gc.disable()
     from PySide6.QtCore import QSettings, QStandardPaths
 
     from mshi_desktop.gui.application import Application
-    from mshi_desktop.gui.faults import Faults
     from mshi_desktop.gui.window import MainWindow
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would otherwise swallow Ctrl+C.
     sys.setswitchinterval(0.001)  # Compiling holds the interpreter; let the window in often.
     application = Application()
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    window = MainWindow(QSettings("mshi-desktop", "mshi-desktop"), Path(data) / "autosave")
+    window = MainWindow(QSettings("mshi-desktop", "mshi-desktop"))
+    application.show_at_once(window)
+
+    from mshi_desktop.gui.faults import Faults
+    from mshi_desktop.gui.furnishing import furnish
+
+    furnish(window, Path(data) / "autosave")
     Faults(window, Path(data) / "log.txt", window.autosave.write_now)
     application.files_given.connect(window.opening.open_chosen)
-    window.show()
+    gc.freeze()  # What exists now lasts, and walking it would stall each full collection.
+    gc.enable()
     if given.sample:
         window.opening.open_sample(given.sample)
     elif given.image:

@@ -71,4 +71,4 @@ class Shortcuts(QDialog):
 
 
 def _children(item: QTreeWidgetItem) -> list[QTreeWidgetItem]:
-    return [item.child(index) for index in range(item.childCount())]
+    return list(filter(None, map(item.child, range(item.childCount()))))

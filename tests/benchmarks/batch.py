@@ -94,11 +94,11 @@ def next_(source, scratch):
     """From Next to the frame that shows the image's regions, with work to save on each"""
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
-    from window import MainWindow, Stopwatch
+    from window import Stopwatch, main_window
 
     application = QApplication([])
     sys.setswitchinterval(0.001)
-    window = MainWindow(
+    window = main_window(
         QSettings(str(scratch / "settings.ini"), QSettings.Format.IniFormat), scratch
     )
     window.show()

@@ -3,6 +3,8 @@
 python tests/benchmarks/window.py [start] [lessons] [MEGAPIXELS or IMAGE]...
 """
 
+import compileall
+import gc
 import os
 import resource
 import subprocess
@@ -17,9 +19,10 @@ import tifffile
 from PySide6.QtCore import QEventLoop, QPointF, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
+import mshi_desktop
 from mshi_desktop.assets import samples
 from mshi_desktop.core.timeline import Position
-from mshi_desktop.gui.window import MainWindow
+from mshi_desktop.gui.furnishing import main_window
 from mshi_desktop.lessons.words import lessons
 
 EMPTY = """
@@ -44,14 +47,28 @@ QApplication.exec = until_shown
 from mshi_desktop.gui.main import main
 main()
 """
+FRAME = """
+import os
+from mshi_desktop.gui.application import Application
+
+def show_and_end(application, window, show=Application.show_at_once):
+    show(application, window)
+    os._exit(0)
+
+Application.show_at_once = show_and_end
+from mshi_desktop.gui.main import main
+main()
+"""
 HELP = "from mshi_desktop.cli.main import main; main(['--help'])"
 
 
 def starts(folder):
+    compileall.compile_dir(mshi_desktop.__path__[0], quiet=1)  # As pip does for the peer.
     private = {**os.environ, "XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
     jobs = {
         "An empty pyqtgraph window": [EMPTY],
-        "Start to a visible window": [OURS],
+        "Start to a visible window": [FRAME],
+        "Start to a usable window": [OURS],
         "Start to a segmented sample": [OURS, "--sample", "astronaut"],
         "mshi --help": [HELP],
     }
@@ -64,10 +81,13 @@ def starts(folder):
             )
             times[name].append(time.perf_counter() - start)
     for name, found in times.items():
-        print(f"{name:34}{np.median(found):.2f} s ({min(found):.2f} to {max(found):.2f})")
-    ratios = np.divide(*(times[name] for name in list(jobs)[1::-1]))
-    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-    print(f"{'Ours against the empty one':34}{np.median(ratios):.2f}× ({spread})")
+        ratios = np.divide(found, times["An empty pyqtgraph window"])
+        against = f"{np.median(ratios):.2f}× the empty one ({min(ratios):.2f} to {max(ratios):.2f})"
+        print(f"{name:34}{np.median(found):.2f} s   {against}")
+    start, cache = time.perf_counter(), {"NUMBA_CACHE_DIR": str(folder / "kernels")}
+    words = [sys.executable, "-c", *jobs["Start to a segmented sample"]]
+    subprocess.run(words, env=private | cache, check=True)
+    print(f"{'The very first start to a sample':34}{time.perf_counter() - start:.1f} s")
 
 
 def photograph(megapixels, folder):
@@ -206,7 +226,8 @@ def main(jobs, folder):
         if job == "start":
             starts(folder)
             continue
-        window = MainWindow(QSettings(str(folder / "own.ini"), QSettings.Format.IniFormat), folder)
+        window = main_window(QSettings(str(folder / "own.ini"), QSettings.Format.IniFormat), folder)
+        gc.freeze()  # As `main` does.
         window.resize(1440, 900)
         window.show()
         window.session.warm_up()

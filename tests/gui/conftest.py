@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView
 
-from mshi_desktop.gui.window import MainWindow
+from mshi_desktop.gui.furnishing import main_window
 from mshi_desktop.methods.mshi import Mshi
 
 PATIENCE_MS = 120_000  # The first test compiles every kernel.
@@ -23,7 +23,7 @@ class User:
         self.start()
 
     def start(self):
-        self.window = MainWindow(
+        self.window = main_window(
             QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat),
             self.folder / "autosave",
         )
@@ -93,7 +93,8 @@ class User:
         self.settle()
 
     def accept_file_dialog(self, path):
-        (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
+        dialog = QApplication.activeModalWidget()
+        assert isinstance(dialog, QFileDialog)
         dialog.findChild(QListView, "listView").clearSelection()  # As typing would.
         dialog.findChild(QLineEdit).setText(str(path))
         dialog.accept()

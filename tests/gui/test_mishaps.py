@@ -16,7 +16,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from mshi_desktop.gui.application import Application
 from mshi_desktop.gui.faults import Faults
-from mshi_desktop.gui.window import MainWindow
+from mshi_desktop.gui.furnishing import main_window
 
 def settle():
     while True:
@@ -28,7 +28,7 @@ def settle():
 
 application, image = Application(), Path(sys.argv[1])
 settings = QSettings(str(image.with_suffix(".ini")), QSettings.Format.IniFormat)
-window = MainWindow(settings, image.with_name("autosave"))
+window = main_window(settings, image.with_name("autosave"))
 faults = Faults(window, image.with_name("log.txt"), window.autosave.write_now)
 window.show()
 window.opening.open(image)

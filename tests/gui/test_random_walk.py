@@ -131,8 +131,8 @@ class Walker:
             control.insert(chance.choice(TEXTS))
             user.qtbot.keyClick(control, Qt.Key.Key_Return)
         else:
-            control = control.viewport() if isinstance(control, QAbstractScrollArea) else control
-            user.click(control, self.somewhere_in(control))
+            surface = control.viewport() if isinstance(control, QAbstractScrollArea) else control
+            user.click(surface, self.somewhere_in(surface))
 
     def answer(self, dialog):
         if self.chance.random() < 0.15:

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.files.comparisons import save_comparison, save_scores
 from mshi_desktop.files.figures import FIGURE_ENDINGS
 from mshi_desktop.gui.comparing.field import Field
 from mshi_desktop.gui.comparing.page import ComparePage
+from mshi_desktop.gui.documents.dialogs import ask_which, starting_folder
 from mshi_desktop.gui.widgets import LEFT, STRETCH, action, make, row
 
 if TYPE_CHECKING:
@@ -95,13 +96,9 @@ class Comparing(QObject):
         session.use(recipe, at_once=True)
 
     def _ask_reference(self) -> None:
-        image = self._window.session.image
-        folder = str(image.path.parent) if image and image.path else ""
-        dialog = QFileDialog(self._window, "Reference Labels or Mask", folder)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.field.read_reference(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        window, read = self._window, self.field.read_reference
+        folder = starting_folder(window.settings, window.session.image)
+        ask_which(window, "Reference Labels or Mask", folder, "All files (*)", read)
 
     def _refer_to_objects(self) -> None:
         assert self._window.editor.work

@@ -125,7 +125,7 @@ class Sheet(ScrollingPanel):
         rgba = np.empty((*ink.shape, 4), np.uint8)
         rgba[..., :3], rgba[..., 3] = rgb(theme.text), ink
         picture = QPixmap.fromImage(
-            QImage(rgba.data, *ink.shape[::-1], QImage.Format.Format_RGBA8888)
+            QImage(rgba.data, ink.shape[1], ink.shape[0], QImage.Format.Format_RGBA8888)
         )
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         return picture

@@ -107,7 +107,8 @@ class Tutor(QObject):
             self.window.learning.go_home()
 
     def answer(self, choice: int) -> None:
-        assert self.page and self.now and self.findings
+        if not (self.page and self.now and self.findings):  # The last page's choices linger.
+            return
         self._answer, self.now = (choice, self.findings.right), replace(self.now, answered=True)
         knobs = self.page.knobs.items()
         self.set_knobs({name: knob.revealed for name, knob in knobs if knob.revealed is not None})

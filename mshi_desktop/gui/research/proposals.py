@@ -29,7 +29,7 @@ USUAL_METHOD = "random-cluster"
 class ProposalTool(Tool):
     """It uses the last step of a method that proposes. Under any other, it anneals by itself."""
 
-    title = "Region &Proposals"
+    title = "Reg&ion Proposals"
     hint = "Click a proposal to keep it as an object."
     cursor = Qt.CursorShape.PointingHandCursor
 

@@ -97,7 +97,7 @@ def boltzmann(now: Situation) -> Findings:
     series = (
         Series("line", 2.0**shown, shannon[shown], "contrast", "Shannon's H"),
         Series("line", 2.0**shown, counted[shown], "accent", "log₂W / N"),
-        dot(2**chosen, counted[chosen]),
+        dot(2**chosen, float(counted[chosen])),
     )
     ticks = [(10.0**n, f"{10**n:,}") for n in (1, 3, 5)]
     axes = Axis("N (pixels)", (3, 4e5), True, ticks), Axis("entropy (bits)", (-0.3, 8.3))

@@ -27,7 +27,7 @@ class PresetBox(QComboBox):
         self.setToolTip("A set of settings to start from. Segment ▸ Save as Preset adds your own.")
         self._session, self._settings = session, settings
         self._own_recipes: list[Recipe] = []
-        self.save = action(self, "Save as Pre&set…", self._ask_name)
+        self.save = action(self, "Sa&ve as Preset…", self._ask_name)
         self.forget = action(
             self, "&Forget This Preset", lambda: self._store(self.currentText(), None)
         )
