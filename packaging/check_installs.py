@@ -69,7 +69,7 @@ def lowest(place: Path, python: str) -> None:
     _run(*uv, "install", target, f"--requirements={pins}", _build_wheel(place), *tools)
     _use(Trial(programs, place))
     # A copy of the tests, or they would import the checkout.
-    _run("cp", "-R", ROOT / "tests", ROOT / "docs", ROOT / "LICENSE", place)
+    _run("cp", "-R", "tests", "docs", "packaging", "resources", "LICENSE", place, folder=ROOT)
     _run(programs / "pytest", "-q", "--import-mode=importlib", "-Wignore", *SUITE, folder=place)
 
 

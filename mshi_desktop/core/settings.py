@@ -80,6 +80,8 @@ class Settings(BaseModel):
     def _plain(cls, value: Any) -> Any:
         if isinstance(value, np.generic | np.ndarray):
             return value.tolist()
+        if isinstance(value, int) and value.bit_length() > 63:  # No kernel could take it.
+            raise ValueError("must have fewer digits")
         return None if isinstance(value, str) and value == AUTOMATIC else value
 
     def changed(self, /, **values: Any) -> Self:

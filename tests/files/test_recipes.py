@@ -143,6 +143,8 @@ HUGE = {
     "quoted and dotted": "[a" + '."\\""' * 40_000 + "]",
     "digits": "detail = " + "9" * 100_000,
     "hexadecimal": "detail = 0x" + "f" * 100_000,
+    "past any float": 'method = "threshold"\nintervals = [0, ' + "9" * 400 + "]",
+    "past any integer": "min_size = " + "9" * 30,
     "long key": "a" * 200_000 + " = 1",
     "long rule": "[rules]\na = '" + "< " * 100_000 + "'",
     "many rules": "[rules]\n" + "".join(f"a{n} = 'x>1'\n" for n in range(15_000)),

@@ -147,7 +147,7 @@ class ChannelField(Field):
         if names != [self.box.itemText(index) for index in range(self.box.count())]:
             self.box.clear()
             self.box.addItems(names)
-        self.box.setCurrentIndex(value or 0)
+        self.box.setCurrentIndex(min(value or 0, len(names)))  # Past the last, it is blank.
 
 
 class ChoiceField(Field):
