@@ -93,7 +93,7 @@ def _composite(image: Image) -> tuple[tuple[str, ...], frozenset[int]]:
     }
     if sorted(true.values()) != sorted(TRUE_COLOUR):
         return tuple(colours), frozenset()
-    hidden = frozenset(range(len(names))) - true.keys()
+    hidden = frozenset(range(len(names))).difference(true)
     return tuple(true.get(channel, colour) for channel, colour in enumerate(colours)), hidden
 
 

@@ -4,7 +4,6 @@ from scipy.stats import entropy
 from sklearn.metrics import f1_score, jaccard_score, rand_score
 
 import mshi_desktop as mshi
-from mshi_desktop.algorithms import losses
 from mshi_desktop.core.comparing.judge import Judge
 from mshi_desktop.core.levels.working import WHOLE
 from mshi_desktop.drawing.comparison import name_of, settings_of
@@ -28,8 +27,7 @@ def slow_region_entropy(pixels, labels):
 
 
 @pytest.mark.parametrize("method", ["mshi", "otsu", "kmeans", "threshold"])
-def test_scores_equal_their_definitions(photograph, method, monkeypatch):
-    monkeypatch.setattr(losses, "BAND_PIXELS", 5000)
+def test_scores_equal_their_definitions(photograph, method):
     found = Judge(mshi.Image.from_array(photograph)).run(recipe_for(method))
     result = mshi.segment(photograph, method)
     labels, picture = result.labels, found.picture(WHOLE)

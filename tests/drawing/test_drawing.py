@@ -144,3 +144,9 @@ def test_the_histogram_agrees_with_numpy(grey_photograph, bins):
         np.testing.assert_allclose(
             shares, np.histogram(step.pixels, bars.edges)[0] * 100 / step.pixels.size
         )
+
+
+def test_tones_of_bands_in_true_colour_can_key_a_cache():
+    names = ("B02", "B03", "B04", "B08")
+    image = mshi.Image.from_array(np.ones((4, 4, 4), np.uint16), None, "channels", names)
+    assert {Tones.of(image): "kept"}[Tones.of(image).with_only({0, 1, 2})] == "kept"

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
-    QMenu,
     QTabBar,
     QWidget,
 )
@@ -44,6 +43,12 @@ STACK = RNG.integers(0, 4000, (2, 3, 2, 24, 30), np.uint16)
 TEXTS = ["auto", "", "0", "1", "3", "0.4", "40", "-2", "area > 9", "<b>é"]
 KEYS, BUTTONS = Qt.KeyboardModifier, Qt.MouseButton
 CONTROLS = QAbstractButton, QAbstractScrollArea, QAbstractSlider, QComboBox, QLineEdit, QTabBar
+
+
+def commands_in(menu):
+    for entry in menu.actions():
+        if entry.isEnabled() and entry.iconText() not in ("", "Samples", "Panels"):
+            yield from commands_in(entry.menu()) if entry.menu() else [entry]
 
 
 class Walker:
@@ -97,12 +102,11 @@ class Walker:
             )
 
     def command(self):
-        menus = self.user.window.findChildren(QMenu)
-        menus = [
-            menu for menu in menus if menu.menuAction().iconText() not in ("Samples", "Panels")
-        ]
-        every = [each for menu in menus for each in menu.actions() if not each.menu()]
-        chosen = self.chance.choice([each for each in every if each.text() and each.isEnabled()])
+        window = self.user.window
+        buttons = [each for each in window.findChildren(QAbstractButton) if each.isVisible()]
+        menus = filter(None, (getattr(each, "menu", bool)() for each in buttons))
+        every = [each for menu in (window.menuBar(), *menus) for each in commands_in(menu)]
+        chosen = self.chance.choice(every)
         if not chosen.text().startswith(("&Quit", "&Paste")):
             chosen.trigger()
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.algorithms import sorting
-from mshi_desktop.arrays import Array, Labels, with_channels
+from mshi_desktop.arrays import Array, Labels, Levels, with_channels
 from mshi_desktop.core.comparing.contender import Contender
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.levels.spaces import space_for
@@ -36,9 +36,13 @@ class Judge:
         self.valid = space.image.valid
 
     def original(self, hooks: Hooks = NO_HOOKS) -> Contender:
+        """Its regions are its zones of one value, so neither they nor its picture lose anything."""
         tick = hooks.stage("Scoring the original")
         zones = algorithms.flat_zones(self.working.levels, self.valid)
-        return self._scored(self.image.pixels.__getitem__, zones, tick)
+        tick(0.5)
+        layout = algorithms.entropy_of_counts(np.bincount(zones.ravel())[1:])
+        scores = self._scores(zones, self.working.levels, 0.0, layout)
+        return Contender(self.image.pixels.__getitem__, zones, scores)
 
     def run(
         self, recipe: Recipe, hooks: Hooks = NO_HOOKS, earlier: Contender | None = None
@@ -107,15 +111,20 @@ class Judge:
         return np.array(points).T
 
     def _scored(self, picture: Callable[[Window], Array], labels: Labels, tick: Tick) -> Contender:
-        working, size = self.working, self.working.grid.size
         tally = self._tally(labels, tick)
         pixels = with_channels(picture(WHOLE))
         if not self.valid.all():
             pixels = np.where(self.valid[..., np.newaxis], pixels, 0)
-        levels = np.ascontiguousarray(working.grid.levels(pixels), np.uint16)
+        levels = np.ascontiguousarray(self.working.grid.levels(pixels), np.uint16)
+        scores = self._scores(labels, levels, tally.region_entropy, tally.layout_entropy)
+        return Contender(picture, labels, scores)
+
+    def _scores(
+        self, labels: Labels, levels: Levels, region: float, layout: float
+    ) -> dict[str, float]:
+        working, size = self.working, self.working.grid.size
         changes = algorithms.difference_counts(levels, working.levels, self.valid, size)
-        region, layout = tally.region_entropy, tally.layout_entropy
-        scores = {
+        return {
             "regions": int(labels.max()),
             "image_entropy": algorithms.entropy_of_counts(working.counts(levels)),
             "ned": algorithms.entropy_of_counts(algorithms.fold_ring(changes)),
@@ -123,7 +132,6 @@ class Judge:
             "layout_entropy": layout,
             "entropy_sum": region + layout,
         }
-        return Contender(picture, labels, scores)
 
     def _tally(self, labels: Labels, tick: Tick) -> "algorithms.Tally":
         return algorithms.Tally.of(self.working.levels, labels, self.working.grid.size, tick)

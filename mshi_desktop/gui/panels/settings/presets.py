@@ -29,7 +29,7 @@ class PresetBox(QComboBox):
         self._own_recipes: list[Recipe] = []
         self.save = action(self, "Sa&ve as Preset…", self._ask_name)
         self.forget = action(
-            self, "&Forget This Preset", lambda: self._store(self.currentText(), None)
+            self, "Forget &This Preset", lambda: self._store(self.currentText(), None)
         )
         self.activated.connect(self._choose)
         session.recipe_changed.connect(self._show_current)
