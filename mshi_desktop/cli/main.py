@@ -8,6 +8,7 @@ from importlib import import_module
 from importlib.metadata import version
 
 from mshi_desktop.errors import MshiError
+from mshi_desktop.threads import use_one_blas_thread
 
 COMMANDS = {
     "segment": "Segment one image, or run a saved project again, and write its exports.",
@@ -20,6 +21,7 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    use_one_blas_thread()
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows writes a log in a code page without "≤".
         sys.stdout.reconfigure(errors="backslashreplace")

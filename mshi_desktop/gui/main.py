@@ -10,6 +10,7 @@ from pathlib import Path
 
 from mshi_desktop.assets import samples
 from mshi_desktop.lessons.words import lessons
+from mshi_desktop.threads import use_one_blas_thread
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--lesson", type=int, choices=numbers, metavar="N", help="start a lesson")
     given = parser.parse_args(arguments)
 
+    use_one_blas_thread()
     gc.disable()
     from PySide6.QtCore import QSettings, QStandardPaths
 

@@ -13,6 +13,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from mshi_desktop.threads import use_one_blas_thread
+
+use_one_blas_thread()  # As the program does.
+# ruff: noqa: E402
+
 import numpy as np
 import PIL.Image
 import tifffile

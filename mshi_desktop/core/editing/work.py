@@ -72,7 +72,7 @@ class Work:
         plane, allowed = self.plane, self.permit(taking)
         if SELECTION in patches:
             new, old = patches[SELECTION], plane.selection
-            selection = allowed(new - old) | (new & old)
+            selection = new if allowed(new) is new else allowed(new - old) | (new & old)
             picked = () if selection else self.picked
             return Work(self.project.with_plane(selection=selection), picked)
         objects = {each.number: each for each in plane.objects}

@@ -99,7 +99,7 @@ class Toolbox(QFrame):
             tool.spent.connect(lambda: self.choose(type(self._everyday)))
         self.grow = action(self, "&Grow", lambda: self.tool.resize(1), "]")
         self.shrink = action(self, "Shri&nk", lambda: self.tool.resize(-1), "[")
-        self.cancel = action(self, "&Let Go", self._cancel, "Esc")
+        self.cancel = action(self, "L&et Go", self._cancel, "Esc")
         self.whole_area = action(
             self, "Whole Image", lambda: bench.session.change(at_once=True, area=None)
         )
