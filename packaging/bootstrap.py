@@ -49,8 +49,8 @@ def main() -> int:
         help="arguments for mshi-desktop or pytest, or the extras to install",
     )
     given = parser.parse_args()
-    if sys.version_info < (3, 11):  # noqa: UP036  (this script is what tells the user)
-        sys.exit("MSHi Desktop needs Python 3.11 or later.")
+    if sys.version_info < (3, 15):  # noqa: UP036  (this script is what tells the user)
+        sys.exit("MSHi Desktop needs Python 3.15 or later.")
     if sys.platform == "linux":
         install_system_packages()
     install_project({"open": [], "test": ["test"], "install": given.rest}[given.task])
