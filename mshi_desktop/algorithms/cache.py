@@ -22,7 +22,7 @@ from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
 # Parsing the files properly would slow every start.
-IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
+IMPORT = re.compile(r"^ *(?:lazy )?(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 class KernelCache(FunctionCache):
@@ -76,11 +76,11 @@ def _fingerprint(module: str) -> bytes:
 def _read(root: Path, module: str) -> tuple[str, list[str]]:
     """Return the digest of a module's source, and each name in it that may be another module."""
     place = root.joinpath(*module.split(".")[1:])
-    if place.is_dir():  # Its stub lists the names that load lazily.
-        package, files = module, [place / "__init__.py", place / "__init__.pyi"]
+    if place.is_dir():
+        package, file = module, place / "__init__.py"
     else:
-        package, files = module.rpartition(".")[0], [place.with_suffix(".py")]
-    source = "".join(file.read_text("utf-8") for file in files if file.is_file())
+        package, file = module.rpartition(".")[0], place.with_suffix(".py")
+    source = file.read_text("utf-8") if file.is_file() else ""
     names = []
     for origin, listed in IMPORT.findall(source):
         parent = resolve_name(origin, package) + "." if origin else ""

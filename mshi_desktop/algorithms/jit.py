@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import event
@@ -10,12 +10,10 @@ from numba.extending import register_jitable
 
 from mshi_desktop.algorithms.cache import KernelCache
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 FLAGS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on first use, and keep the machine code on disk.
 
     Kernels are serial and release the GIL; `parallel.py` spreads them over the cores.
@@ -27,12 +25,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def inner(function: Function) -> Function:
+def inner[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call. It needs no wrapper, which is slow to compile."""
     return cast(Function, register_jitable(**FLAGS)(function))
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a small helper into each kernel that calls it."""
     return cast(Function, numba.njit(function, inline="always", **FLAGS))
 

@@ -33,9 +33,9 @@ class Tally:
         self._channels, self._size = channels, size
 
     @classmethod
-    def of(cls, levels: Levels, labels: Labels, size: int, tick: Tick = no_tick) -> "Tally":
+    def of(cls, levels: Levels, labels: Labels, size: int, tick: Tick = no_tick) -> Tally:
         """Count an image of `size` levels."""
-        flat, each_once = np.require(labels, np.int32, "CW").ravel(), np.zeros(0, np.int32)
+        flat, each_once = np.require(labels, np.int32, ["C", "W"]).ravel(), np.zeros(0, np.int32)
 
         def count(channel: int) -> _Pairs:
             return _Pairs(*_summed(flat, levels[..., channel].flatten(), each_once, size))
@@ -43,7 +43,7 @@ class Tally:
         channels = range(levels.shape[2])
         return cls(stoppable(lambda own: spread(count, channels, own), flat.size, tick), size)
 
-    def merged(self, lookup: Array) -> "Tally":
+    def merged(self, lookup: Array) -> Tally:
         """Return the tally after each label has become its entry of `lookup`."""
 
         def join(old: _Pairs) -> _Pairs:

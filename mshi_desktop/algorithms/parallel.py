@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numba
 import numpy as np
@@ -16,9 +16,6 @@ import numpy as np
 from mshi_desktop.arrays import Array
 from mshi_desktop.errors import Cancelled
 from mshi_desktop.hooks import Tick, no_tick
-
-Piece = TypeVar("Piece")
-Answer = TypeVar("Answer")
 
 BAND_PIXELS = 1 << 20
 SMALLEST_BAND_PIXELS = 1 << 15
@@ -37,7 +34,7 @@ def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="mshi")
 
 
-def spread(
+def spread[Piece, Answer](
     work: Callable[[Piece], Answer], pieces: Sequence[Piece], tick: Tick = no_tick
 ) -> list[Answer]:
     """Return `work(piece)` for each piece, in order. `tick` runs on the calling thread only."""
@@ -72,7 +69,7 @@ def together(*works: Callable[[], Any], tick: Tick = no_tick) -> list[Any]:
 
 
 @contextmanager
-def alongside(work: Callable[[Tick], Answer]) -> Iterator[Callable[[], Answer]]:
+def alongside[Answer](work: Callable[[Tick], Answer]) -> Iterator[Callable[[], Answer]]:
     """Start `work` on another thread, and give a function that waits for its answer.
 
     Leaving the block abandons it at its next tick.
@@ -83,7 +80,7 @@ def alongside(work: Callable[[Tick], Answer]) -> Iterator[Callable[[], Answer]]:
         yield lambda: helper.result() if helper and not helper.cancel() else work(tick)
 
 
-def stoppable(work: Callable[[Tick], Answer], pixels: int, tick: Tick) -> Answer:
+def stoppable[Answer](work: Callable[[Tick], Answer], pixels: int, tick: Tick) -> Answer:
     """Return `work(tick)`, with frequent ticks even if it has long kernels that cannot be cut up.
 
     On many pixels it runs on a thread of its own. Once `tick` raises, it is abandoned, and ends at

@@ -22,7 +22,7 @@ class Note(BaseModel):
         try:
             with path.open("rb") as file:
                 return cls.model_validate(json.loads(file.readline()))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
 
     def write(self, path: Path, rest: bytes = b"") -> None:

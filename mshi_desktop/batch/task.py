@@ -56,7 +56,7 @@ def work_on(
                 "correction's until you discard it."
             )
         return _kept(folder, item, blank.model_copy(update={**parts, "planes": planes}), rows)
-    except (Cancelled, NeedsRoom):
+    except Cancelled, NeedsRoom:
         raise
     except Exception as error:  # Whatever it is, the other images go on.
         return record_failure(folder, item, _sentence(item, error), planes or _peek(folder, item))

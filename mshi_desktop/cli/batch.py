@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+lazy from tqdm import tqdm
+
 from mshi_desktop.batch.items import Item
 from mshi_desktop.batch.running import Batch, Means, Report
 from mshi_desktop.batch.starting import folder_for
@@ -36,8 +38,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def batch(given: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
     folder = folder_for(given.folder, given.out, plan_from(given))
     with tqdm(bar_format="{desc} {bar}", delay=0.5, leave=False, disable=None, miniters=0) as bar:
 

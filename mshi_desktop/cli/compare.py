@@ -78,5 +78,6 @@ def _as_text(comparison: Comparison) -> str:
         lines.append([title, *("" if v is None else format(v, score.format) for v in values)])
     first, *widths = (max(map(len, cells)) for cells in zip(*lines, strict=True))
     return "\n".join(
-        "  ".join([title.ljust(first), *map(str.rjust, cells, widths)]) for title, *cells in lines
+        "  ".join([title.ljust(first), *map(str.rjust, cells, widths, strict=True)])
+        for title, *cells in lines
     )

@@ -172,7 +172,7 @@ class Image:
             return image
         return replace(image, pixel_size=PixelSize(size[0], size[1], reading.pixel_unit))
 
-    def declared_like(self, other: "Image") -> Self:
+    def declared_like(self, other: Image) -> Self:
         """Return the image with what the user declared about another plane of its file."""
         alike = len(self.channel_names) == len(other.channel_names)
         image = self.with_nodata(other.nodata)

@@ -30,7 +30,7 @@ class Probe:
     @classmethod
     def of(
         cls, working: Working, levels: Levels, pixel: Pixel, spatial: int, radius: float
-    ) -> "Probe":
+    ) -> Probe:
         """Follow a pixel of a step's levels. `radius` is in the space's unit."""
         valid, radius = working.image.valid, working.in_levels(radius)
         path = algorithms.mean_shift_path(levels, valid, *pixel, spatial, radius)

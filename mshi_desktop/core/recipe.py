@@ -161,18 +161,18 @@ class Recipe(BaseModel):
     finding: FindSettings = FindSettings()
     rules: tuple[Rule, ...] = ()
 
-    def runs_like(self, other: "Recipe") -> bool:
+    def runs_like(self, other: Recipe) -> bool:
         """Tell whether both give the same steps and the same tree of regions."""
         return self == self.with_run_of(other)
 
-    def with_run_of(self, other: "Recipe") -> "Recipe":
+    def with_run_of(self, other: Recipe) -> Recipe:
         """Return `other`, with those settings of this recipe that need no run."""
         regions = other.regions.changed(detail=self.regions.detail)
         return other.model_copy(
             update={"regions": regions, "finding": self.finding, "rules": self.rules}
         )
 
-    def with_method(self, method: Method) -> "Recipe":
+    def with_method(self, method: Method) -> Recipe:
         """Return this recipe for another method, with the region settings that it starts from."""
         usual = {name: getattr(RegionSettings(), name) for name in self.method.starts}
         regions = self.regions.changed(**{**usual, **method.starts})

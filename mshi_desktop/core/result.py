@@ -37,7 +37,7 @@ class Result:
     """Why the run ended; None while it is still going."""
     regions: Regions | None = field(default=None, repr=False)
     """None if the run did not build them. `cut` then builds its own."""
-    earlier: "Result | None" = field(default=None, repr=False)
+    earlier: Result | None = field(default=None, repr=False)
     """The run whose last step this one started from, if the recipe has an earlier method."""
 
     @property
@@ -100,7 +100,7 @@ class Result:
         """Selects with strokes and frames too, and gives only the box around the object."""
         return Selector(self._regions)
 
-    def with_regions(self, tick: Tick = no_tick) -> "Result":
+    def with_regions(self, tick: Tick = no_tick) -> Result:
         """Return this result with its regions built."""
         return self if self.regions else replace(self, regions=self._build_regions(tick))
 

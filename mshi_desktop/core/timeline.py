@@ -31,7 +31,7 @@ class Timeline:
     merges: int = 0
 
     @classmethod
-    def of(cls, result: Result | None) -> "Timeline":
+    def of(cls, result: Result | None) -> Timeline:
         if result is None or result.regions is None:
             return cls(result.last if result else 0)
         return cls(result.last, result.regions.hierarchy.count, result.regions.hierarchy.merges)

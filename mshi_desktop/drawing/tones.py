@@ -35,7 +35,7 @@ class Tones:
     """The channels that a composite leaves out, from 0."""
 
     @classmethod
-    def of(cls, image: Image) -> "Tones":
+    def of(cls, image: Image) -> Tones:
         """Return the tones to open with: a photograph as it is, and anything else stretched."""
         pixels = with_channels(image.pixels)
         extremes = sampling.extremes(pixels, image.valid)
@@ -53,7 +53,7 @@ class Tones:
         ranges = _ranges(extremes if plain else bulk)
         return cls(ranges, _ranges(extremes), _ranges(bulk), ranges, *_composite(image))
 
-    def chosen_like(self, other: "Tones") -> "Tones":
+    def chosen_like(self, other: Tones) -> Tones:
         """Return these tones with whatever the user chose on another plane."""
         if len(other.ranges) != len(self.ranges):
             return self
@@ -61,17 +61,17 @@ class Tones:
         ranges = tuple(own if theirs == opening else theirs for own, theirs, opening in choices)
         return replace(self, ranges=ranges, colours=other.colours, hidden=other.hidden)
 
-    def with_colour(self, channel: int, colour: str) -> "Tones":
+    def with_colour(self, channel: int, colour: str) -> Tones:
         colours = (colour if c == channel else old for c, old in enumerate(self.colours))
         return replace(self, colours=tuple(colours))
 
-    def with_only(self, channels: set[int]) -> "Tones":
+    def with_only(self, channels: set[int]) -> Tones:
         return replace(self, hidden=frozenset(range(len(self.ranges))) - channels)
 
-    def with_shown(self, channel: int, shown: bool) -> "Tones":
+    def with_shown(self, channel: int, shown: bool) -> Tones:
         return replace(self, hidden=self.hidden - {channel} if shown else self.hidden | {channel})
 
-    def with_range(self, channels: list[int], low: float, high: float) -> "Tones":
+    def with_range(self, channels: list[int], low: float, high: float) -> Tones:
         ranges = ((low, high) if c in channels else old for c, old in enumerate(self.ranges))
         return replace(self, ranges=tuple(ranges))
 

@@ -35,7 +35,7 @@ class Viewport:
     """Dots for a thin line's width: 2 on a dense screen."""
 
     @classmethod
-    def whole(cls, shape: tuple[int, int], scale: float = 1.0, point: float = 1.0) -> "Viewport":
+    def whole(cls, shape: tuple[int, int], scale: float = 1.0, point: float = 1.0) -> Viewport:
         return cls(0, 0, shape[1], shape[0], scale, point)
 
     def window(self, shape: tuple[int, int], unit: int = 1) -> Window:

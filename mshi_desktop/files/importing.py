@@ -4,6 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+lazy import PIL.Image
+lazy import PIL.ImageOps
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, Labels, Mask, with_channels
@@ -78,9 +80,6 @@ def take_labels(work: Work, labels: Labels, category: int = 0) -> Work:
 
 def _palette_indices(image: Image) -> Array | None:
     """Return a file's palette indices, unless it has none or an optimiser has shuffled them."""
-    import PIL.Image
-    import PIL.ImageOps
-
     if not image.path:
         return None
     with suppress(OSError, ValueError), PIL.Image.open(image.path) as file:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import imagecodecs  # imageio cannot write 16-bit colour.
+lazy import tifffile
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.errors import MshiError
@@ -53,8 +55,6 @@ def make_folder(folder: Path) -> None:
 
 
 def png_bytes(pixels: Array) -> bytes:
-    import imagecodecs  # imageio cannot write 16-bit colour.
-
     # Runs of Paeth's differences pack as well as the default does, in a third of the time.
     quick: Any = {"filter": imagecodecs.PNG.FILTER.PAETH, "strategy": imagecodecs.PNG.STRATEGY.RLE}
     # A copy, since it also checks the strides of axes that have one entry.
@@ -65,8 +65,6 @@ def write_pixels(
     path: Path, pixels: Array, colour: bool, alpha: bool = False, **tiff_options: Any
 ) -> None:
     """Write an array as PNG or TIFF, by the path's ending. Its last channel may be opacity."""
-    import tifffile
-
     channels = pixels.shape[2] - alpha if pixels.ndim == 3 else 1
     if path.suffix.lower() == ".png":
         if pixels.dtype not in (np.uint8, np.uint16) or not (colour or channels == 1):

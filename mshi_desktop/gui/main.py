@@ -8,9 +8,15 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+lazy from PySide6.QtCore import QSettings, QStandardPaths
+
 from mshi_desktop.assets import samples
 from mshi_desktop.lessons.words import lessons
 from mshi_desktop.threads import use_one_blas_thread
+lazy from mshi_desktop.gui.application import Application
+lazy from mshi_desktop.gui.faults import Faults
+lazy from mshi_desktop.gui.furnishing import furnish
+lazy from mshi_desktop.gui.window import MainWindow
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -27,20 +33,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     use_one_blas_thread()
     gc.disable()
-    from PySide6.QtCore import QSettings, QStandardPaths
-
-    from mshi_desktop.gui.application import Application
-    from mshi_desktop.gui.window import MainWindow
-
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would otherwise swallow Ctrl+C.
     sys.setswitchinterval(0.001)  # Compiling holds the interpreter; let the window in often.
     application = Application()
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     window = MainWindow(QSettings("mshi-desktop", "mshi-desktop"))
     application.show_at_once(window)
-
-    from mshi_desktop.gui.faults import Faults
-    from mshi_desktop.gui.furnishing import furnish
 
     furnish(window, Path(data) / "autosave")
     Faults(window, Path(data) / "log.txt", window.autosave.write_now)

@@ -1,7 +1,6 @@
 """The menus and the toolbar, as tables of the actions that the features offer."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
@@ -14,12 +13,10 @@ from mshi_desktop.gui.tools.select import SelectTool
 from mshi_desktop.gui.tools.survey import AreaPolygonTool, AreaRectangleTool, ScaleTool
 from mshi_desktop.gui.tools.toolbox import EVERYDAY
 from mshi_desktop.gui.widgets import LINE, Entry, action, make
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 
-def add_menus(window: "MainWindow") -> list[QAction]:
+def add_menus(window: MainWindow) -> list[QAction]:
     """Fill the menu bar and the toolbar. Return the actions that need an image."""
     opening, image, playback, form = window.opening, window.image, window.playback, window.form
     editor, commands, tools, projects = (

@@ -1,7 +1,7 @@
 """Small makers for the pieces that every panel uses."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
@@ -35,10 +35,9 @@ LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockW
 
 Entry = QAction | QMenu | None
 Part = QWidget | QLayout | None
-Made = TypeVar("Made", bound=QObject)
 
 
-def make(kind: Callable[..., Made], *arguments: Any, **properties: Any) -> Made:
+def make[Made: QObject](kind: Callable[..., Made], *arguments: Any, **properties: Any) -> Made:
     """Make a Qt object with any of its properties. The type stubs lack the inherited ones."""
     return kind(*arguments, **properties)
 

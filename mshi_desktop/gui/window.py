@@ -1,45 +1,41 @@
 """The main window's frame. It loads quickly, so that it can be on screen before its features."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QLayout, QMainWindow, QWidget
 
 from mshi_desktop.gui.theme import ICONS, Themes
 from mshi_desktop.gui.widgets import label, make, row
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.canvas.panel import ImagePanel
-    from mshi_desktop.gui.commands import Commands
-    from mshi_desktop.gui.comparing.comparing import Comparing
-    from mshi_desktop.gui.documents.autosave import Autosave
-    from mshi_desktop.gui.documents.bookmark import Bookmark
-    from mshi_desktop.gui.documents.exporting import Exporting
-    from mshi_desktop.gui.documents.opening import Opening
-    from mshi_desktop.gui.documents.projects import Projects
-    from mshi_desktop.gui.folders.folders import Folders
-    from mshi_desktop.gui.lessons.learning import Learning
-    from mshi_desktop.gui.panels.categories import CategoryPanel
-    from mshi_desktop.gui.panels.entropy import EntropyPanel
-    from mshi_desktop.gui.panels.histogram import HistogramPanel
-    from mshi_desktop.gui.panels.messages import Banner, Status
-    from mshi_desktop.gui.panels.settings.form import Form
-    from mshi_desktop.gui.panels.tables.measurements import MeasurementPanel
-    from mshi_desktop.gui.panels.timeline import TimelinePanel
-    from mshi_desktop.gui.panels.welcome import Welcome
-    from mshi_desktop.gui.playback import Playback
-    from mshi_desktop.gui.research.research import Research
-    from mshi_desktop.gui.sources.sources import Sources
-    from mshi_desktop.gui.stage import Stage
-    from mshi_desktop.gui.state.counter import Counter
-    from mshi_desktop.gui.state.cursor import Cursor
-    from mshi_desktop.gui.state.editor import Editor
-    from mshi_desktop.gui.state.session import Session
-    from mshi_desktop.gui.state.sights import Sights
-    from mshi_desktop.gui.state.view import View
-    from mshi_desktop.gui.tools.toolbox import Toolbox
-    from mshi_desktop.gui.worker import Worker, Workers
+lazy from mshi_desktop.gui.canvas.panel import ImagePanel
+lazy from mshi_desktop.gui.commands import Commands
+lazy from mshi_desktop.gui.comparing.comparing import Comparing
+lazy from mshi_desktop.gui.documents.autosave import Autosave
+lazy from mshi_desktop.gui.documents.bookmark import Bookmark
+lazy from mshi_desktop.gui.documents.exporting import Exporting
+lazy from mshi_desktop.gui.documents.opening import Opening
+lazy from mshi_desktop.gui.documents.projects import Projects
+lazy from mshi_desktop.gui.folders.folders import Folders
+lazy from mshi_desktop.gui.lessons.learning import Learning
+lazy from mshi_desktop.gui.panels.categories import CategoryPanel
+lazy from mshi_desktop.gui.panels.entropy import EntropyPanel
+lazy from mshi_desktop.gui.panels.histogram import HistogramPanel
+lazy from mshi_desktop.gui.panels.messages import Banner, Status
+lazy from mshi_desktop.gui.panels.settings.form import Form
+lazy from mshi_desktop.gui.panels.tables.measurements import MeasurementPanel
+lazy from mshi_desktop.gui.panels.timeline import TimelinePanel
+lazy from mshi_desktop.gui.panels.welcome import Welcome
+lazy from mshi_desktop.gui.playback import Playback
+lazy from mshi_desktop.gui.research.research import Research
+lazy from mshi_desktop.gui.sources.sources import Sources
+lazy from mshi_desktop.gui.stage import Stage
+lazy from mshi_desktop.gui.state.counter import Counter
+lazy from mshi_desktop.gui.state.cursor import Cursor
+lazy from mshi_desktop.gui.state.editor import Editor
+lazy from mshi_desktop.gui.state.session import Session
+lazy from mshi_desktop.gui.state.sights import Sights
+lazy from mshi_desktop.gui.state.view import View
+lazy from mshi_desktop.gui.tools.toolbox import Toolbox
+lazy from mshi_desktop.gui.worker import Worker, Workers
 
 TITLE = "MSHi Desktop"
 LESSONS = {"Histogram": 1, "Settings": 2, "Entropy": 3, "Table": 7, "Cost and Loss": 8}
@@ -48,42 +44,42 @@ LESSONS = {"Histogram": 1, "Settings": 2, "Entropy": 3, "Table": 7, "Cost and Lo
 
 class MainWindow(QMainWindow):
     # `furnishing.py` makes these, and any feature may use them.
-    workers: "Workers"
-    session: "Session"
-    timeline_cursor: "Cursor"
-    editor: "Editor"
-    view: "View"
-    playback: "Playback"
-    commands: "Commands"
-    counter: "Counter"
-    sights: "Sights"
-    image: "ImagePanel"
-    toolbox: "Toolbox"
-    timeline: "TimelinePanel"
-    form: "Form"
-    categories: "CategoryPanel"
-    histogram: "HistogramPanel"
-    entropy: "EntropyPanel"
-    table: "MeasurementPanel"
-    projects: "Projects"
-    autosave: "Autosave"
-    opening: "Opening"
-    exporting: "Exporting"
-    learning: "Learning"
-    stage: "Stage"
-    comparing: "Comparing"
-    status: "Status"
-    sources: "Sources"
-    research: "Research"
-    folders: "Folders"
-    welcome: "Welcome"
-    bookmark: "Bookmark"
-    writer: "Worker"
-    banner: "Banner"
+    workers: Workers
+    session: Session
+    timeline_cursor: Cursor
+    editor: Editor
+    view: View
+    playback: Playback
+    commands: Commands
+    counter: Counter
+    sights: Sights
+    image: ImagePanel
+    toolbox: Toolbox
+    timeline: TimelinePanel
+    form: Form
+    categories: CategoryPanel
+    histogram: HistogramPanel
+    entropy: EntropyPanel
+    table: MeasurementPanel
+    projects: Projects
+    autosave: Autosave
+    opening: Opening
+    exporting: Exporting
+    learning: Learning
+    stage: Stage
+    comparing: Comparing
+    status: Status
+    sources: Sources
+    research: Research
+    folders: Folders
+    welcome: Welcome
+    bookmark: Bookmark
+    writer: Worker
+    banner: Banner
     work_page: QWidget
     docks: list[QDockWidget]
 
-    def __init__(self, settings: QSettings, home: "MainWindow | None" = None) -> None:
+    def __init__(self, settings: QSettings, home: MainWindow | None = None) -> None:
         """A window with a `home` is the one for lessons, and leads back to that."""
         super().__init__()
         self.home, self.settings, self._may_close = home, settings, False

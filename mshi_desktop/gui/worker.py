@@ -5,15 +5,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from mshi_desktop import algorithms
 from mshi_desktop.errors import Cancelled, MshiError
 from mshi_desktop.hooks import Hooks
-
-Answer = TypeVar("Answer")
 
 PROGRESS_SECONDS = 0.04
 COMPILING = "Compiling for this processor (once only)"
@@ -22,7 +20,7 @@ COMPILING = "Compiling for this processor (once only)"
 class Job:
     """A worker's view of one piece of work."""
 
-    def __init__(self, worker: "Worker") -> None:
+    def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._reported = ("", 0.0)
         self.started = False
@@ -73,20 +71,26 @@ class Worker(QObject):
     def busy(self) -> bool:
         return any(not job.dropped for job in self._jobs)
 
-    def start(self, work: Callable[[Job], Answer], done: Callable[[Answer], object]) -> None:
+    def start[Answer](
+        self, work: Callable[[Job], Answer], done: Callable[[Answer], object]
+    ) -> None:
         """Do `work` instead of all earlier jobs, and give its answer to `done`."""
         for job in self._jobs:
             job.drop()
         self.append(work, done)
 
-    def follow(self, work: Callable[[Job], Answer], done: Callable[[Answer], object]) -> None:
+    def follow[Answer](
+        self, work: Callable[[Job], Answer], done: Callable[[Answer], object]
+    ) -> None:
         """Do `work` after the job in hand, instead of any that wait: a stream never starves."""
         for job in self._jobs:
             if not job.started:
                 job.drop()
         self.append(work, done)
 
-    def append(self, work: Callable[[Job], Answer], done: Callable[[Answer], object]) -> None:
+    def append[Answer](
+        self, work: Callable[[Job], Answer], done: Callable[[Answer], object]
+    ) -> None:
         """Do `work` after all earlier jobs."""
         if self.closed:
             return
@@ -144,7 +148,7 @@ class Workers(QObject):
 
     failed = Signal(str)
 
-    def __init__(self, parent: QObject, elder: "Workers | None" = None) -> None:
+    def __init__(self, parent: QObject, elder: Workers | None = None) -> None:
         """An `elder`, of another window, sees these out with its own."""
         super().__init__(parent)
         self._keepers = [self, *filter(None, [elder])]

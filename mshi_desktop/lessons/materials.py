@@ -67,7 +67,7 @@ class Grey:
     valid: Mask
 
     @classmethod
-    def whole(cls, pixels: Array) -> "Grey":
+    def whole(cls, pixels: Array) -> Grey:
         return cls(pixels.astype(np.uint8), np.ones(pixels.shape, bool))
 
     @cached_property
@@ -82,7 +82,7 @@ class Grey:
     def bits(self) -> float:
         return algorithms.entropy_of_counts(self.counts)
 
-    def showing(self, pixels: Array) -> "Grey":
+    def showing(self, pixels: Array) -> Grey:
         """Return other values, rounded and clipped, on the same valid pixels."""
         return replace(self, pixels=np.rint(pixels).clip(0, 255).astype(np.uint8))
 

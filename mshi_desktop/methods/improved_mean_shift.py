@@ -85,9 +85,7 @@ class ImprovedMeanShift(Sorting):
         trails = np.array([each.points[each.owners[heaviest]] for each in swarms], float)
         return Views(points=Points(swarms[-1].points.astype(float), swarms[-1].weights, trails))
 
-    def _start(
-        self, working: Working, tick: Tick
-    ) -> "tuple[clouds.Bins, tuple[clouds.Swarm, ...]]":
+    def _start(self, working: Working, tick: Tick) -> tuple[clouds.Bins, tuple[clouds.Swarm, ...]]:
         assert self.radius
         radius = min(working.in_levels(self.radius), 1e7)
         bins = clouds.binned(working.levels, working.image.valid, radius, tick)

@@ -17,7 +17,7 @@ PACKAGE = Path(mshi_desktop.__file__).parent
 IDENTIFIER = "org.mshi.desktop"
 PROJECT_TYPE = f"{IDENTIFIER}.project"
 
-# Readers, methods, lessons and the names of the lazy tables all load by name.
+# Readers, methods, lessons and commands load by name.
 MODULES = [
     ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
     for file in PACKAGE.rglob("*.py")
@@ -43,7 +43,6 @@ analysis = Analysis(
     hiddenimports=[*MODULES, "kernel_folder", *collect_submodules("imagecodecs")],
     datas=[
         (str(RESOURCES), "mshi_desktop/resources"),
-        *collect_data_files("mshi_desktop", includes=["**/*.pyi"]),
         *collect_data_files("imagecodecs", includes=["licenses/*"]),
         # About and the reports read versions and licences from these.
         *(files for name in distributions_used() for files in copy_metadata(name)),

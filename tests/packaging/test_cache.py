@@ -69,6 +69,7 @@ def package(tmp_path, monkeypatch):
         ("inline", "from upgraded.helper import more", "more"),
         ("kernel", "from upgraded import (\n    other,\n    helper,\n)", "helper.more"),
         ("kernel", "from .helper import more as plus", "plus"),
+        ("inline", "lazy from upgraded.helper import more\nplus = more", "plus"),
         ("inline", "import upgraded.helper", "upgraded.helper.more"),
     ],
 )

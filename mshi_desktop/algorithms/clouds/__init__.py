@@ -1,5 +1,5 @@
 """Pixel values as clouds of points: improved mean shift, and entropy from graphs."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+lazy from .binning import Bins, binned, principal_axes
+lazy from .entropies import cloud_distance, cloud_graph, graph_entropy, untied
+lazy from .gathering import Swarm, gathered, swarm_of

@@ -1,5 +1,9 @@
 """The image as a random field: percolation, annealing, the belief network and what follows."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+lazy from .annealing import Field, breaking_gap, coldness
+lazy from .compression import mean_square_error, rebuilt
+lazy from .edges import closed_edges, clusters, critical_margin, evening_weights
+lazy from .network import Network, critical_window, swept, trained
+lazy from .percolation import Percolation, percolate
+lazy from .proposals import proposed
+lazy from .strips import valid_box

@@ -5,7 +5,6 @@ one below. Margins are in levels.
 """
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,13 +15,11 @@ from mshi_desktop.algorithms.zones import join_sets, number_sets
 from mshi_desktop.arrays import Array, Labels, Levels, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
-Answer = TypeVar("Answer")
-
 NO_EDGE = -1.0
 WIDEST = 65534  # Gaps are counted up to this.
 
 
-def over_edges(
+def over_edges[Answer](
     work: Callable[[slice, Array], Answer],
     levels: Levels,
     valid: Mask,

@@ -24,7 +24,7 @@ class Machine:
     gaussian: bool
 
     @classmethod
-    def fresh(cls, data: Array, units: int, gaussian: bool, rng: np.random.Generator) -> "Machine":
+    def fresh(cls, data: Array, units: int, gaussian: bool, rng: np.random.Generator) -> Machine:
         """Return random weights for (batches, size, visible) data, and biases that fit its mean."""
         weights = rng.normal(0, FIRST_WEIGHTS, (data.shape[2], units)).astype(np.float32)
         visible = data.mean(axis=(0, 1))

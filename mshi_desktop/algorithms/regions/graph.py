@@ -80,7 +80,7 @@ def trace_graph(
     edges, indices = _distinct_pairs(lows, highs, count)
     ends = np.cumsum([sum(part.shape[1] for part in parts) for parts in found])
     lengths = np.bincount(indices[: ends[1]], minlength=len(edges))
-    contacts = map(Contacts, np.split(places, ends[:-1]), np.split(indices, ends[:-1]))
+    contacts = map(Contacts, np.split(places, ends[:-1]), np.split(indices, ends[:-1]), strict=True)
     return RegionGraph(edges, lengths), list(contacts)
 
 

@@ -1,5 +1,8 @@
-"""Sort values into classes, and score a sorting. The names are listed in `__init__.pyi`."""
+"""Sort values into classes, and score a sorting."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+lazy from .kmeans import Iteration, Lloyd
+lazy from .nearest import nearest_centres
+lazy from .otsu import best_thresholds, otsu_thresholds, variance_curve
+lazy from .scores import Agreement, agreement, best_match, disagreement, overlap
+lazy from .thresholds import classes_by_intervals, classes_by_thresholds
+lazy from .values import brightness, class_means, value_counts

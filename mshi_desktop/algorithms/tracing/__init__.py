@@ -1,5 +1,4 @@
-"""Label images as outlines and as run lengths. The names are listed in `__init__.pyi`."""
+"""Label images as outlines and as run lengths."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+lazy from .rings import Rings, joined, trace_rings, trace_slit_rings
+lazy from .runs import run_lengths

@@ -133,7 +133,7 @@ class Judge:
             "entropy_sum": region + layout,
         }
 
-    def _tally(self, labels: Labels, tick: Tick) -> "algorithms.Tally":
+    def _tally(self, labels: Labels, tick: Tick) -> algorithms.Tally:
         return algorithms.Tally.of(self.working.levels, labels, self.working.grid.size, tick)
 
     def _means(self, labels: Labels) -> Callable[[Window], Array]:

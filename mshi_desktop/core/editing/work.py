@@ -57,17 +57,17 @@ class Work:
             return self.plane.selection
         return next((each.patch for each in self.plane.objects if each.number == target), NOTHING)
 
-    def picking(self, numbers: Iterable[int]) -> "Work":
+    def picking(self, numbers: Iterable[int]) -> Work:
         return Work(self.project, tuple(sorted(set(numbers))))
 
-    def with_objects(self, objects: Iterable[Object], **parts: Any) -> "Work":
+    def with_objects(self, objects: Iterable[Object], **parts: Any) -> Work:
         """Replace the objects. Those left without a pixel go."""
         kept = tuple(sorted((each for each in objects if each.patch), key=lambda each: each.number))
         numbers = {each.number for each in kept}
         picked = tuple(number for number in self.picked if number in numbers)
         return Work(self.project.with_plane(objects=kept, **parts), picked)
 
-    def reshaped(self, patches: Mapping[int, Patch], taking: bool = False) -> "Work":
+    def reshaped(self, patches: Mapping[int, Patch], taking: bool = False) -> Work:
         """Give targets new pixels: valid ones, and another object's only if `taking`."""
         plane, allowed = self.plane, self.permit(taking)
         if SELECTION in patches:
@@ -103,7 +103,7 @@ class Work:
 
         return allowed
 
-    def adding(self, newcomers: Iterable[Object]) -> "Work":
+    def adding(self, newcomers: Iterable[Object]) -> Work:
         """Add objects that overlap none, give them the next numbers, and pick them."""
         first = self.plane.next_number
         added = [replace(each, number=number) for number, each in enumerate(newcomers, first)]

@@ -13,7 +13,7 @@ from mshi_desktop.core.views import Curve
 PLOTTED_SHARE = 0.9  # The plot ends where this much is open and joined; a long flat tail follows.
 MOST_SIDE = 2048  # Of a larger image, only the middle is plotted.
 
-_KEPT: "WeakKeyDictionary[Working, fields.Percolation]" = WeakKeyDictionary()
+_KEPT: WeakKeyDictionary[Working, fields.Percolation] = WeakKeyDictionary()
 
 
 def percolation_curve(working: Working, margin: float | None = None) -> Curve:

@@ -25,7 +25,7 @@ class Working:
     """0 where a pixel is not valid."""
 
     @classmethod
-    def of(cls, space: Space, step: float) -> "Working":
+    def of(cls, space: Space, step: float) -> Working:
         """Put the image of `space` on its grid of about this step."""
         grid, valid = space.grid(step), space.image.valid
         levels = np.empty(space.pixels.shape, np.uint16)

@@ -22,7 +22,7 @@ class Patch:
     mask: Mask
 
     @staticmethod
-    def of(mask: Mask, top: int = 0, left: int = 0) -> "Patch":
+    def of(mask: Mask, top: int = 0, left: int = 0) -> Patch:
         """Return the pixels of `mask`, whose first pixel lies at `top` and `left`."""
         rows = np.flatnonzero(mask.any(axis=1)).tolist()
         if not rows:
@@ -32,7 +32,7 @@ class Patch:
         return Patch(int(top) + rows[0], int(left) + first, mask[:, first : last + 1].copy())
 
     @staticmethod
-    def union(patches: Iterable["Patch"]) -> "Patch":
+    def union(patches: Iterable[Patch]) -> Patch:
         parts = [patch for patch in patches if patch]
         if len(parts) < 2:
             return parts[0] if parts else NOTHING
@@ -75,7 +75,7 @@ class Patch:
         down, across = row - self.top, column - self.left
         return 0 <= down < rows and 0 <= across < columns and bool(self.mask[down, across])
 
-    def overlaps(self, other: "Patch") -> bool:
+    def overlaps(self, other: Patch) -> bool:
         shared = _shared(self.box, other.box)
         return shared is not None and bool((self.within(shared) & other.within(shared)).any())
 
@@ -92,10 +92,10 @@ class Patch:
     def __hash__(self) -> int:
         return hash((self.top, self.left, self.mask.shape))
 
-    def __or__(self, other: "Patch") -> "Patch":
+    def __or__(self, other: Patch) -> Patch:
         return Patch.union([self, other])
 
-    def __and__(self, other: "Patch") -> "Patch":
+    def __and__(self, other: Patch) -> Patch:
         shared = _shared(self.box, other.box)
         if shared is None:
             return NOTHING
@@ -103,7 +103,7 @@ class Patch:
             self.within(shared) & other.within(shared), shared[0].start, shared[1].start
         )
 
-    def __sub__(self, other: "Patch") -> "Patch":
+    def __sub__(self, other: Patch) -> Patch:
         if not self.overlaps(other):
             return self
         return Patch.of(self.mask & ~other.within(self.box), self.top, self.left)

@@ -38,7 +38,7 @@ class Object:
     found: bool = False
     """Whether it is still as Find objects left it, so that finding again may replace it."""
 
-    def edited(self, **parts: Any) -> "Object":
+    def edited(self, **parts: Any) -> Object:
         changed = replace(self, **parts)
         return self if changed == self else replace(changed, found=False)
 
@@ -92,7 +92,7 @@ class Project:
         """Return the plane at an `Image.place`, if the project has it."""
         return next((each for each in self.planes if each.image.place == place), None)
 
-    def showing(self, image: Image) -> "Project":
+    def showing(self, image: Image) -> Project:
         """Turn to another plane of the file, and keep the work of every one."""
         if image.place == self.plane.image.place:
             return self
@@ -101,7 +101,7 @@ class Project:
         planes = sorted([shown, *others], key=lambda each: each.image.place)
         return replace(self, planes=tuple(planes), shown=planes.index(shown))
 
-    def with_plane(self, **parts: Any) -> "Project":
+    def with_plane(self, **parts: Any) -> Project:
         planes = list(self.planes)
         planes[self.shown] = replace(self.plane, **parts)
         return replace(self, planes=tuple(planes))

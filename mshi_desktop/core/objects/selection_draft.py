@@ -20,7 +20,7 @@ HUGGING = 0.08  # How near the outline a touch-up is, against the root of the se
 class Draft:
     """Every mark is on its side of the patch, and every part of the patch holds an anchor."""
 
-    chooser: "algorithms.Chooser"
+    chooser: algorithms.Chooser
     levels: Levels
     patch: Patch = NOTHING
     marks: Array = field(default_factory=lambda: np.zeros((0, 3), np.intp))
@@ -29,10 +29,10 @@ class Draft:
     """Points of what each frame took, innermost first. The first that is left is an anchor."""
     fence: Array | None = None
     """The bounds of the frames, until an object mark falls outside them."""
-    resized: "tuple[int, Draft] | None" = None
+    resized: tuple[int, Draft] | None = None
     """The direction and the draft before it, if the last hint was a Resize."""
 
-    def after(self, hint: Hint) -> "Draft":
+    def after(self, hint: Hint) -> Draft:
         """Return the draft that one more hint makes of this one."""
         if isinstance(hint, Resize):
             return self._resized(hint.direction)
@@ -43,7 +43,7 @@ class Draft:
             return draft._marked(np.array(hint.points, np.intp).reshape(-1, 2), hint.on_object)
         return draft._marked(np.array([hint[:2]], np.intp), hint[2])
 
-    def _marked(self, points: Array, on_object: bool) -> "Draft":
+    def _marked(self, points: Array, on_object: bool) -> Draft:
         labels = self._pieces.labels
         points = points[within(points, self._whole)]
         points = points[labels[*points.T] > 0]
@@ -101,7 +101,7 @@ class Draft:
         disc = np.hypot(*np.ogrid[-radius : radius + 1, -radius : radius + 1]) <= radius
         return change & Patch.of(disc, *(point - radius))
 
-    def _framed(self, corners: Array) -> "Draft":
+    def _framed(self, corners: Array) -> Draft:
         frame = clipped(corners, self._whole)
         if (frame[2:] <= frame[:2]).any():
             return self
@@ -116,7 +116,7 @@ class Draft:
         draft = replace(self, cores=(*self.cores, points[order[taken[order]]]), fence=fence)
         return draft._holding(self.patch | self._painted(taken, frame))
 
-    def _resized(self, direction: int) -> "Draft":
+    def _resized(self, direction: int) -> Draft:
         if self.resized and self.resized[0] == -direction:
             return self.resized[1]
         draft = replace(self, resized=(direction, self))
@@ -130,7 +130,7 @@ class Draft:
         grown = algorithms.grown(self._pieces, self._chosen | anchored, allowed & self._fenced_in)
         return draft._holding(self.patch | self._painted(grown & allowed, self._limits))
 
-    def _holding(self, patch: Patch) -> "Draft":
+    def _holding(self, patch: Patch) -> Draft:
         """Return this draft with the parts of a patch that hold an anchor."""
         if patch:
             corner = patch.top, patch.left
@@ -157,7 +157,7 @@ class Draft:
         return self._pieces.at(self.marks[self.marks[:, 2] == on_object, :2])
 
     @property
-    def _pieces(self) -> "algorithms.Pieces":
+    def _pieces(self) -> algorithms.Pieces:
         return self.chooser.pieces
 
     @property

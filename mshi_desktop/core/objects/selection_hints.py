@@ -57,7 +57,7 @@ def checked_clicks(clicks: Any, shape: tuple[int, int]) -> list[Click]:
 def _checked_click(click: Any, rows: int, columns: int) -> Click:
     try:
         row, column, on_object = click
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise MshiError(f"Each click must be (row, column, on_object), not {click!r}.") from None
     if not all(isinstance(place, int | np.integer) for place in (row, column)):
         raise MshiError(f"A click's row and column must be integers, not {row!r} and {column!r}.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy from scipy.ndimage import gaussian_filter
 
 from mshi_desktop.arrays import Array, Labels, Mask
 from mshi_desktop.core.image import Image, PixelSize
@@ -154,7 +155,6 @@ def _lighting(shape: tuple[int, int], random: np.random.Generator) -> Array:
 
 def _photographed(dye: Array, haze: float, lighting: Array, random: np.random.Generator) -> Array:
     """Return the counts of a camera that looks at `dye` through a microscope."""
-    from scipy.ndimage import gaussian_filter
 
     def mottle(size: float, strength: float) -> Array:
         field = gaussian_filter(random.standard_normal(dye.shape), size, mode="wrap")

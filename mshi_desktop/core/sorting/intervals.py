@@ -37,7 +37,7 @@ def parse(given: Any) -> tuple[Interval, ...]:
     """
     try:
         intervals = tuple(_intervals(given))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise ValueError(HOW) from None
     if not intervals or not all(each.low <= each.high for each in intervals):
         raise ValueError(HOW)

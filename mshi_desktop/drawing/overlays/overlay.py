@@ -38,7 +38,7 @@ def draw_overlay(scene: Scene, viewport: Viewport) -> Overlay | None:
 
     def outline(of_base: Array, colour: str, alpha: float, width: float) -> None:
         table = of_base.astype(np.int32)
-        sheet.outline(sheet.seen(base, table), paints(colour, alpha, table.max() + 1), width)
+        sheet.outline(sheet.seen(base, table), paints(colour, alpha, int(table.max()) + 1), width)
 
     chosen = _chosen(scene, cut)
     if (fills := _fills(scene, cut, chosen)).any():

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from pydantic_core import to_json
+lazy import roifile
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import Image
@@ -22,8 +23,6 @@ WGS_84 = 4326
 
 
 def write_rois(subject: Subject, path: Path) -> None:
-    import roifile
-
     things, image = subject.things, subject.image
     position = _stack_position(image)
 
@@ -45,7 +44,7 @@ def write_rois(subject: Subject, path: Path) -> None:
         return made
 
     with replacing(path) as draft:
-        roifile.roiwrite(draft, map(roi, things.each, _in_file(things)), mode="w")
+        roifile.roiwrite(draft, map(roi, things.each, _in_file(things), strict=True), mode="w")
 
 
 def _in_file(things: Things) -> Iterator[list[list[Array]]]:
@@ -103,7 +102,7 @@ def write_qupath(subject: Subject, path: Path) -> None:
         return found
 
     shapes = map(_geometry, _in_file(things))
-    _write_features(path, {}, shapes, map(properties, things.each, rows_of(table)))
+    _write_features(path, {}, shapes, map(properties, things.each, rows_of(table), strict=True))
 
 
 def write_map(subject: Subject, path: Path) -> None:

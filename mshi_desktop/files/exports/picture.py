@@ -4,7 +4,6 @@ import textwrap
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,9 +23,8 @@ from mshi_desktop.drawing.viewport import Viewport
 from mshi_desktop.files.exports.subject import Subject
 from mshi_desktop.files.figures.style import PAGE_INCHES
 from mshi_desktop.files.writing import write_bytes, write_pixels
-
-if TYPE_CHECKING:
-    from mshi_desktop.algorithms.measuring import Shapes
+lazy from mshi_desktop.algorithms.measuring import Shapes
+lazy from mshi_desktop.files.figures.annotation import Shape, vector_picture, write_on
 
 VECTOR_ENDINGS = (".svg", ".pdf")
 TINTS = {"objects": 0.28, "classes": 0.5, "regions": 0.55}
@@ -60,8 +58,6 @@ def picture(subject: Subject, stride: int = 1) -> Array:
         captions = captions._replace(legend=(), bar=None)
     if not (captions.tags or captions.legend or captions.bar):
         return pixels
-    from mshi_desktop.files.figures.annotation import write_on
-
     return write_on(pixels, subject.image.shape, captions)
 
 
@@ -87,8 +83,6 @@ def _scene(subject: Subject) -> Scene:
 
 
 def _vectors(subject: Subject, ending: str) -> bytes:
-    from mshi_desktop.files.figures.annotation import Shape, vector_picture
-
     scene, things, looks = _scene(subject), subject.things, subject.looks
     rows, columns = shape = subject.image.shape
     ground = flattened(replace(scene, overlays=scene.overlays._replace(outlines=0, graph=0)))
@@ -136,7 +130,7 @@ def _legend(subject: Subject) -> list[tuple[str, str]]:
     return entries + [(UNSORTED, f"Other ({counts[None]:,})")] * bool(used and counts[None])
 
 
-def _tags(subject: Subject, shapes: "Shapes") -> list[Caption]:
+def _tags(subject: Subject, shapes: Shapes) -> list[Caption]:
     """Return every name and note. Of many things, only the largest with room get a number."""
     things, looks = subject.things, subject.looks
     points = algorithms.inner_points(things.places, np.vstack([[0, 0], shapes.centres]))[1:]

@@ -128,7 +128,7 @@ def write_graph(subject: Subject, path: Path) -> None:
         if kind == "string":
             table[name] = [escape(legible(text)) for text in values]
     lines.append('<graph edgedefault="undirected">')
-    lines += map(f"{node}</node>".format, numbers, *table.values())
+    lines += map(f"{node}</node>".format, numbers, *table.values(), strict=True)
     ends = np.array([0, *numbers])[edges.T].tolist()
-    lines += map('<edge source="{}" target="{}"/>'.format, *ends)
+    lines += map('<edge source="{}" target="{}"/>'.format, *ends, strict=True)
     write_bytes(path, "\n".join([*lines, "</graph>", "</graphml>", ""]).encode())

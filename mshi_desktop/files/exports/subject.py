@@ -48,7 +48,7 @@ class Looks(NamedTuple):
     legend: bool = True
     scale_bar: bool = True
 
-    def following(self, overlays: Overlays) -> "Looks":
+    def following(self, overlays: Overlays) -> Looks:
         """Return these looks with the numbers and the graph as the window shows them."""
         return self._replace(numbers=overlays.numbers > 0, graph=overlays.graph > 0)
 
@@ -63,12 +63,12 @@ class Subject:
     content: Content = "regions"
     looks: Looks = field(default_factory=Looks)
     tick: Tick = no_tick
-    _kept: dict[Content, "Subject"] = field(default_factory=dict, init=False)
+    _kept: dict[Content, Subject] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
         cls, result: Result, content: Content = "regions", project: Project | None = None
-    ) -> "Subject":
+    ) -> Subject:
         """Return a result as it stands when its run ends.
 
         Its objects are those of the project's shown plane, or else those that Find Objects gives.
@@ -77,13 +77,13 @@ class Subject:
         scene = Scene(image, Tones.of(image), result, Position(result.last), work=work)
         return cls(result, None, scene, content)
 
-    def seen_as(self, view: SavedView) -> "Subject":
+    def seen_as(self, view: SavedView) -> Subject:
         """Return this subject with the contrast and the overlays that a project was saved with."""
         overlays = Overlays(**{k: v for k, v in view.overlays.items() if k in Overlays._fields})
         scene = replace(self.scene, tones=saved_tones(self.scene.tones, view), overlays=overlays)
         return replace(self, scene=scene, looks=Looks().following(overlays))
 
-    def at_step(self, step: int | None) -> "Subject":
+    def at_step(self, step: int | None) -> Subject:
         """Return this subject with the timeline at a step, where 0 is the input."""
         if step is None:
             return self
@@ -91,7 +91,7 @@ class Subject:
             raise MshiError(f"step must be from 0 to {self.result.last} in this run, not {step!r}.")
         return replace(self, scene=replace(self.scene, position=Position(int(step)), cut=None))
 
-    def about(self, content: Content) -> "Subject":
+    def about(self, content: Content) -> Subject:
         """Return this subject with another content. Several exports share what that measures."""
         if content == self.content:
             return self

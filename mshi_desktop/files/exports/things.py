@@ -57,7 +57,7 @@ class Things:
         return np.array([0, *(thing.number for thing in self.each)], np.int32)[self.places]
 
     @cached_property
-    def rings(self) -> "tracing.Rings":
+    def rings(self) -> tracing.Rings:
         return tracing.trace_rings(self.places)
 
     def polygons(self) -> Iterator[list[list[Array]]]:
@@ -70,7 +70,7 @@ def regions_of(image: Image, cut: Cut, classes: Labels | None, size: PixelSize |
     places, of_region = cut.labels(), np.zeros(cut.count + 1, np.int32)
     if classes is not None:
         of_region[places] = classes
-    categories = _class_categories(of_region.max())
+    categories = _class_categories(int(of_region.max()))
     choices = (None, *categories)
     each = [Thing(number, choices[c]) for number, c in enumerate(of_region[1:].tolist(), 1)]
     return Things(

@@ -6,6 +6,7 @@ from operator import length_hint
 from pathlib import Path
 
 import numpy as np
+lazy import PIL.Image
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.drawing.panels import Panel
@@ -13,6 +14,7 @@ from mshi_desktop.errors import MshiError
 from mshi_desktop.files.figures.style import styled
 from mshi_desktop.files.writing import check_ending, replacing
 from mshi_desktop.hooks import Tick, no_tick
+lazy from mshi_desktop.files.figures.painting import figure_of, paint
 
 ANIMATION_ENDINGS = (".gif", ".webp", ".mp4")
 SLIDE_DPI = 160
@@ -34,8 +36,6 @@ def save_animation(
 
 
 def _rendered(frames: Iterable[Sequence[Panel]], tick: Tick) -> Iterator[Array]:
-    from mshi_desktop.files.figures.painting import figure_of, paint
-
     figure, count = None, length_hint(frames)
     for done, panels in enumerate(frames):
         tick(done / count if count else done / (done + 20))
@@ -54,8 +54,6 @@ def _rendered(frames: Iterable[Sequence[Panel]], tick: Tick) -> Iterator[Array]:
 
 
 def _write_pictures(frames: Iterator[Array], path: Path, seconds: float) -> None:
-    import PIL.Image
-
     pictures = [PIL.Image.fromarray(frame) for frame in frames]
     durations = [round(1000 * seconds)] * len(pictures)
     durations[-1] += round(1000 * END_PAUSE)

@@ -11,6 +11,7 @@ from mshi_desktop.arrays import Array
 from mshi_desktop.drawing.panels import Panel
 from mshi_desktop.files.figures.style import styled
 from mshi_desktop.files.writing import check_ending, write_bytes
+lazy from mshi_desktop.files.figures.painting import figure_of
 
 FIGURE_ENDINGS = (".svg", ".pdf", ".png")
 PRINT_DPI = 300
@@ -27,16 +28,12 @@ def save_figure(
 def figure_bytes(
     panels: Sequence[Panel], ending: str, columns: int | None = None, title: str = ""
 ) -> bytes:
-    from mshi_desktop.files.figures.painting import figure_of
-
     with styled():
         return encoded(figure_of(panels, columns, title, PRINT_DPI), ending)
 
 
 def figure_pixels(panels: Sequence[Panel], dpi: float) -> Array:
     """Return a figure as RGBA."""
-    from mshi_desktop.files.figures.painting import figure_of
-
     with styled():
         canvas: Any = figure_of(panels, None, "", dpi).canvas
         canvas.draw()

@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+lazy import matplotlib.font_manager
+lazy import matplotlib.style
+
 from mshi_desktop.drawing.palette import LIGHT, WHITE
 
 PAGE_INCHES = 7  # A journal's two columns.
@@ -50,9 +53,6 @@ logging.getLogger("fontTools").setLevel(logging.ERROR)
 @contextmanager
 def styled() -> Iterator[None]:
     """Draw and save inside this, so that the caller's own matplotlib settings play no part."""
-    import matplotlib.font_manager
-    import matplotlib.style
-
     installed = matplotlib.font_manager.get_font_names()
     fonts = ["sans-serif", *(font for font in OTHER_SCRIPTS if font in installed)]
     with _LOCK, matplotlib.style.context(["default", STYLE | {"font.family": fonts}]):

@@ -13,6 +13,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
 )
+lazy from tifffile import DATATYPE, TIFF
 
 from mshi_desktop.core.reading import LEAST_SIDE, MOST_SIDE
 
@@ -34,8 +35,6 @@ Box = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
 
 
 def _as_tiff_holds_it(tag: Tag) -> Tag:
-    from tifffile import DATATYPE, TIFF
-
     _, kind, count, value = tag
     if kind == DATATYPE.ASCII and isinstance(value, str):
         return tag
@@ -43,7 +42,7 @@ def _as_tiff_holds_it(tag: Tag) -> Tag:
         form = TIFF.DATA_FORMATS[kind]  # Such as "2I" for a fraction.
         numbers = value if isinstance(value, tuple) else (value,)
         struct.pack(f"<{count * int(form[0])}{form[1]}", *numbers)
-    except (KeyError, OverflowError, struct.error):
+    except KeyError, OverflowError, struct.error:
         raise ValueError("its type, count and values disagree") from None
     return tag
 

@@ -1,6 +1,7 @@
 """From stored samples to the colours that a person sees."""
 
 import numpy as np
+lazy import imagecodecs
 
 from mshi_desktop.arrays import Array, Mask, with_channels
 from mshi_desktop.files.reading.decoded import copy_channels
@@ -58,8 +59,6 @@ def from_cmyk(inks: Array, profile: bytes | None) -> Array:
 
 def from_lab(lab: Array, signed: bool) -> Array:
     """Return sRGB. TIFF stores a and b with a sign, or as ICC does, about the middle value."""
-    import imagecodecs
-
     if signed and lab.dtype.kind == "u":
         middle = 1 << (8 * lab.itemsize - 1)
         lab = lab ^ np.array([0, middle, middle], lab.dtype)
@@ -67,8 +66,6 @@ def from_lab(lab: Array, signed: bool) -> Array:
 
 
 def _to_srgb(samples: Array, profile: bytes, space: str) -> Array:
-    import imagecodecs
-
     return imagecodecs.cms_transform(
         np.ascontiguousarray(samples),
         profile,

@@ -77,7 +77,7 @@ class Decoded:
             kind = EmptyPlaneError if later else MshiError
             raise kind(f"{str(error).removesuffix('.')}; choose another {other}.") from None
 
-    def cut(self, part: Part) -> "Decoded":
+    def cut(self, part: Part) -> Decoded:
         """Return a part of a whole, upright plane."""
         if part.crop or part.overview:
             window = part.window(self.whole_shape, self.channels)
@@ -90,7 +90,7 @@ class Decoded:
             ).with_only(part)
         return self.with_only(part)
 
-    def with_only(self, part: Part) -> "Decoded":
+    def with_only(self, part: Part) -> Decoded:
         """Keep the part's channels."""
         if (chosen := part.chosen(self.channels)) is None:
             return self
@@ -102,7 +102,7 @@ class Decoded:
             channel_colours=self.channel_colours and tuple(self.channel_colours[c] for c in chosen),
         )
 
-    def upright(self) -> "Decoded":
+    def upright(self) -> Decoded:
         if self.orientation not in TURNS:
             return self
         turn, size = TURNS[self.orientation], self.pixel_size

@@ -79,7 +79,7 @@ def _head(path: Path) -> bytes:
             raise Refusal(f"is {what}", "choose an image file")
         with path.open("rb") as file:
             return file.read(HEAD_BYTES)
-    except (FileNotFoundError, NotADirectoryError, ValueError):
+    except FileNotFoundError, NotADirectoryError, ValueError:
         raise Refusal(f"was not found in {path.absolute().parent}", "check the path") from None
     except PermissionError:
         raise Refusal("may not be read", "ask for permission to read it, or use a copy") from None

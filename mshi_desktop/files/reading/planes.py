@@ -75,7 +75,7 @@ def _decode(path: Path, planes: Iterable[int], part: Part) -> Iterator[Decoded]:
     decoded = file_format.read(path, planes, part)
     try:
         yield from decoded
-    except (Refusal, MemoryError, Cancelled):
+    except Refusal, MemoryError, Cancelled:
         raise
     except Exception as error:  # On bad bytes, decoders raise errors of every type.
         raise Refusal(

@@ -82,7 +82,7 @@ class Plan:
         """The category of found objects, or 0."""
         return next((c.number for c in self.categories if c.name == self.handling.find_category), 0)
 
-    def among(self, fixed: Sequence[Category]) -> "Plan":
+    def among(self, fixed: Sequence[Category]) -> Plan:
         """Return the plan with these categories as they are, and its others on free numbers."""
         by_name = {each.name: each for each in fixed}
         for each in self.categories:
@@ -91,7 +91,7 @@ class Plan:
                 by_name[each.name] = new_category(each.name, [*by_name.values()]) if taken else each
         return replace(self, categories=by_number([*by_name.values()]))
 
-    def renamed(self, categories: tuple[Category, ...]) -> "Plan":
+    def renamed(self, categories: tuple[Category, ...]) -> Plan:
         """Return the plan with these categories, which its rules follow by number."""
         names = {each.number: each.name for each in categories}
         new = {each.name: names[each.number] for each in self.categories if each.number in names}
@@ -105,7 +105,7 @@ class Plan:
             categories=categories,
         )
 
-    def scaled(self, scale: PixelSize | None) -> "Plan":
+    def scaled(self, scale: PixelSize | None) -> Plan:
         size = {"pixel_size": (scale.x, scale.y), "pixel_unit": scale.unit} if scale else {}
         unscaled = self.reading.changed(pixel_size=None, pixel_unit=Reading().pixel_unit)
         return replace(self, reading=unscaled.changed(**size))

@@ -134,7 +134,7 @@ def _parsed(text: str) -> dict[str, Any]:
         raise MshiError(
             f"Line {number}, {line[:60]!r}, is not TOML; {_hint(line, cause)}."
         ) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         pass
     raise MshiError("A key or a value in it is nested too deeply or is too long for a recipe.")
 

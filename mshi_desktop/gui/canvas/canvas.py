@@ -76,7 +76,7 @@ class Canvas(pg.GraphicsView):
     def fit(self) -> None:
         self._look(QPointF(self.shape[1] / 2, self.shape[0] / 2), self._fitting_zoom(), True)
 
-    def look_like(self, other: "Canvas") -> None:
+    def look_like(self, other: Canvas) -> None:
         self._look(other.box.viewRect().center(), other._zoom, other.fitted)
 
     def zoom_by(self, factor: float, fixed: QPointF | None = None) -> None:

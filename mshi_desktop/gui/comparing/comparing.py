@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu, QPushButton
@@ -15,22 +14,20 @@ from mshi_desktop.gui.comparing.field import Field
 from mshi_desktop.gui.comparing.page import ComparePage
 from mshi_desktop.gui.documents.dialogs import ask_which, starting_folder
 from mshi_desktop.gui.widgets import LEFT, STRETCH, action, make, row
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 
 class Comparing(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self.field = Field(window.session, window.workers)
         self.page: ComparePage | None = None
         """It is made when first wanted, which keeps the start quick."""
         tip = "Show several results side by side, with their scores"
-        self.toggle = action(self, "Co&mpare", self._show, "Ctrl+M", "compare", tip, True)
+        self.toggle = action(self, "Compa&re", self._show, "Ctrl+M", "compare", tip, True)
         tip = "Keep this result in Compare, whatever becomes of the settings"
-        self.pin = action(self, "P&in for Compare", self._pin, "Ctrl+Shift+M", tip=tip)
+        self.pin = action(self, "Pin for Compar&e", self._pin, "Ctrl+Shift+M", tip=tip)
         self.references = QMenu("Reference", window)
         self.references.addAction("From a File…", self._ask_reference)
         self.references.addAction("My Objects", self._refer_to_objects)

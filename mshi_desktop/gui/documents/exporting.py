@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QAction, QImage
@@ -27,9 +26,7 @@ from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.widgets import Entry, action
 from mshi_desktop.gui.worker import Job, Worker
 from mshi_desktop.hooks import Tick
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 # The exports that skip the dialog: title, keys, and what they are of unless it is what is in view.
 DIRECT: dict[str, tuple[str, str, Content | None]] = {
@@ -49,7 +46,7 @@ class Exporting(QObject):
 
     def __init__(
         self,
-        window: "MainWindow",
+        window: MainWindow,
         session: Session,
         cursor: Cursor,
         view: View,

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -23,13 +22,11 @@ from mshi_desktop.gui.folders.strip import Strip
 from mshi_desktop.gui.folders.thumbnails import Thumbnails
 from mshi_desktop.gui.folders.visiting import Visiting
 from mshi_desktop.gui.widgets import LINE, Entry, action
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 
 class Folders(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self.shelf = shelf = Shelf(self)

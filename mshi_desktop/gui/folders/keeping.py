@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -22,9 +21,7 @@ from mshi_desktop.gui.folders.following import tuned
 from mshi_desktop.gui.folders.shelf import Card, Shelf
 from mshi_desktop.gui.widgets import timer
 from mshi_desktop.gui.worker import Job
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 PAUSE_MS = 1500  # After the last edit.
 
@@ -48,7 +45,7 @@ class Keeping(QObject):
     turned = Signal(object)
     """The window has gone to another plane of this item's file."""
 
-    def __init__(self, window: "MainWindow", shelf: Shelf) -> None:
+    def __init__(self, window: MainWindow, shelf: Shelf) -> None:
         super().__init__(window)
         self._window, self._shelf, self._projects = window, shelf, window.projects
         self._held: _Held | None = None

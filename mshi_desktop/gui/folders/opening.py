@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog
@@ -22,9 +21,7 @@ from mshi_desktop.gui.folders.visiting import Visiting
 from mshi_desktop.gui.worker import Job
 from mshi_desktop.methods import recipe_for
 from mshi_desktop.methods.presets import guess_preset
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 RESULTS = "mshi-results"
 SETTING, MOST_REMEMBERED = "folders", 50
@@ -32,7 +29,7 @@ SETTING, MOST_REMEMBERED = "folders", 50
 
 class FolderOpening(QObject):
     def __init__(
-        self, window: "MainWindow", shelf: Shelf, keeping: Keeping, visiting: Visiting
+        self, window: MainWindow, shelf: Shelf, keeping: Keeping, visiting: Visiting
     ) -> None:
         super().__init__(window)
         self._window, self._shelf, self._keeping, self._visiting = window, shelf, keeping, visiting

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -25,15 +24,13 @@ from mshi_desktop.gui.folders.recipe_dialog import Offer, RecipeDialog
 from mshi_desktop.gui.folders.shelf import Shelf
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 FILTER = f"Recipes (*{ENDING})"
 
 
 class Recipes(QObject):
-    def __init__(self, window: "MainWindow", shelf: Shelf, adopt: Callable[[Plan], object]) -> None:
+    def __init__(self, window: MainWindow, shelf: Shelf, adopt: Callable[[Plan], object]) -> None:
         super().__init__(window)
         self._window, self._shelf, self._adopt = window, shelf, adopt
         self._latest = Plan()

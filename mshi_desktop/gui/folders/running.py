@@ -5,7 +5,6 @@ import threading
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import (
@@ -28,15 +27,13 @@ from mshi_desktop.gui.folders.keeping import Keeping
 from mshi_desktop.gui.folders.shelf import Card, Shelf
 from mshi_desktop.gui.widgets import action, column, label, make
 from mshi_desktop.gui.worker import Job
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 
 class Running(QObject):
     changed = Signal()
 
-    def __init__(self, window: "MainWindow", shelf: Shelf, keeping: Keeping) -> None:
+    def __init__(self, window: MainWindow, shelf: Shelf, keeping: Keeping) -> None:
         super().__init__(window)
         self._window, self._shelf, self._keeping = window, shelf, keeping
         self._stopping: threading.Event | None = None

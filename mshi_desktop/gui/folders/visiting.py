@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -24,9 +23,7 @@ from mshi_desktop.gui.folders.shelf import Card, Shelf
 from mshi_desktop.gui.state.session import ready
 from mshi_desktop.gui.widgets import timer
 from mshi_desktop.gui.worker import Job
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 CALM_MS = 60  # The image in view is drawn before the next is begun.
 
@@ -45,7 +42,7 @@ class Visit:
 
 
 class Visiting(QObject):
-    def __init__(self, window: "MainWindow", shelf: Shelf, keeping: Keeping) -> None:
+    def __init__(self, window: MainWindow, shelf: Shelf, keeping: Keeping) -> None:
         super().__init__(window)
         self._window, self._shelf, self._keeping = window, shelf, keeping
         self._visits: dict[Item, Visit] = {}

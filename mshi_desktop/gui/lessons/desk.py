@@ -1,7 +1,5 @@
 """The widgets of a lesson, and how each page arranges them in the window."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolBar, QToolButton, QWidget
@@ -21,17 +19,13 @@ from mshi_desktop.gui.widgets import (
     tool_button,
 )
 from mshi_desktop.lessons.page import Page
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 WIDTH, SIDE_WIDTH = 384, 350
 
 
 class Desk:
-    def __init__(
-        self, window: "MainWindow", back: QAction, onward: QAction, exports: QMenu
-    ) -> None:
+    def __init__(self, window: MainWindow, back: QAction, onward: QAction, exports: QMenu) -> None:
         self._window = window
         self.sheet, self.heading, self.count = (
             Sheet(),

@@ -6,7 +6,6 @@ and result therefore stay exactly as they were.
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QToolButton
@@ -14,14 +13,12 @@ from PySide6.QtWidgets import QToolButton
 from mshi_desktop.gui.lessons.presentation import Presentation
 from mshi_desktop.gui.widgets import LINE, Entry, action, tool_button
 from mshi_desktop.lessons.words import lessons
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.lessons.tutor import Tutor
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.lessons.tutor import Tutor
+lazy from mshi_desktop.gui.window import MainWindow
 
 
 class Learning(QObject):
-    def __init__(self, window: "MainWindow", twin: "Callable[[], MainWindow]") -> None:
+    def __init__(self, window: MainWindow, twin: Callable[[], MainWindow]) -> None:
         super().__init__(window)
         self._window, self._twin = window, twin
         self.tutor: Tutor | None = None
@@ -44,8 +41,6 @@ class Learning(QObject):
     def start(self, number: int) -> None:
         window = self._window
         if self.tutor is None:
-            from mshi_desktop.gui.lessons.tutor import Tutor
-
             twin = self._twin()
             window.destroyed.connect(twin.deleteLater)
             self.tutor = twin.learning.tutor = Tutor(twin)
@@ -77,7 +72,7 @@ class Learning(QObject):
             self.tutor.adopt(self._window.session.image)
 
 
-def _hand_over(old: "MainWindow", new: "MainWindow") -> None:
+def _hand_over(old: MainWindow, new: MainWindow) -> None:
     presenting = old.learning.presentation.toggle.isChecked()
     old.learning.presentation.toggle.setChecked(False)
     old.playback.play.setChecked(False)

@@ -1,16 +1,13 @@
 """Presentation mode: the whole screen, large type, thick lines, and a slide remote's keys."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QToolBar, QWidget
 
 from mshi_desktop.gui.widgets import action, make, timer
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 Key = Qt.Key
 ONWARD = (Key.Key_PageDown, Key.Key_Right, Key.Key_Down, Key.Key_Space)
@@ -21,7 +18,7 @@ PLAIN_SCREEN = 1120, 630  # The usual type would fill a screen of this size.
 
 
 class Presentation(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._hidden = window, list[QWidget]()
         self._before = QByteArray(), QByteArray()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu
@@ -33,9 +33,7 @@ from mshi_desktop.lessons.figures import figure_of, frames_of
 from mshi_desktop.lessons.page import Findings, Knobs, Page, Situation
 from mshi_desktop.lessons.words import lessons
 from mshi_desktop.methods import recipe_for
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 FRAME_SECONDS = 0.3
 
@@ -43,7 +41,7 @@ FRAME_SECONDS = 0.3
 class Tutor(QObject):
     shown = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.window, self._worker = window, window.workers.new("tutor")
         window.status.listen(self._worker)

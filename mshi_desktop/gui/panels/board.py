@@ -43,7 +43,7 @@ class Board(QWidget):
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._arrange()
 
-    def _cell(self, index: int, panel: Panel) -> "Cell":
+    def _cell(self, index: int, panel: Panel) -> Cell:
         view = ChartView(self._themes) if isinstance(panel, Chart) else PlateView()
         view.pressed.connect(lambda x, y: self.pressed.emit(index, x, y))
         cell = Cell(view)
@@ -77,7 +77,7 @@ def _aspect(panel: Panel) -> float:
 
 
 class Cell(QWidget):
-    def __init__(self, view: "ChartView | PlateView") -> None:
+    def __init__(self, view: ChartView | PlateView) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.view, self.title, self.caption = view, label(style="heading"), label(style="muted")

@@ -1,7 +1,6 @@
 """Gathers the research tools for the window."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
@@ -11,15 +10,13 @@ from mshi_desktop.gui.research.compression import CompressionWindow
 from mshi_desktop.gui.research.proposals import ProposalTool
 from mshi_desktop.gui.tools.select import PanTool
 from mshi_desktop.gui.widgets import Entry, action
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 
 class Research(QObject):
     """Its windows are built when first asked for, so that they cost the start nothing."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         tool, choice = window.toolbox.tools[ProposalTool], window.toolbox.choices[ProposalTool]

@@ -1,7 +1,6 @@
 """Gathers the choosers and the facts for the window."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
@@ -13,13 +12,11 @@ from mshi_desktop.gui.sources.facts import FactsPanel
 from mshi_desktop.gui.sources.parts import Parts
 from mshi_desktop.gui.sources.planes import Planes
 from mshi_desktop.gui.widgets import LINE, Entry, action
-
-if TYPE_CHECKING:
-    from mshi_desktop.gui.window import MainWindow
+lazy from mshi_desktop.gui.window import MainWindow
 
 
 class Sources(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._editor = editor = window.editor
         opening, view = window.opening, window.view

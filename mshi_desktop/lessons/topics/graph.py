@@ -31,7 +31,7 @@ def degree(now: Situation) -> Findings:
         Series("bars", np.array([n - 0.4, n + 0.4]), counts[n : n + 1])
         for n in np.flatnonzero(counts)
     )
-    up = replace(whole_ticks("regions (count)", counts.max()), span=(0, 1.1 * counts.max()))
+    up = replace(whole_ticks("regions (count)", int(counts.max())), span=(0, 1.1 * counts.max()))
     chart = Chart("Degrees", whole_ticks("degree (neighbours)", len(counts) - 1), up, bars)
     numbers = {
         "regions": cut.count,

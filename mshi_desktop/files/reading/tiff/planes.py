@@ -72,7 +72,7 @@ class Plane:
             return self.page, number * self.page.nbytes
         return _present(self.series[number]), 0
 
-    def reduced(self, step: int) -> "Plane":
+    def reduced(self, step: int) -> Plane:
         """Return the smallest of the file's own overviews that is reduced by at most `step`."""
         series = self.file.series[0] if self.planes == 1 else self.series
         fits = [

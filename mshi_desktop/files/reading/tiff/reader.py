@@ -67,7 +67,7 @@ def _read(path: Path, plane: Plane, part: Part) -> Decoded:
     count, (swap, *steps) = math.prod(plane.shape[2:]), TURNS.get(orientation, (False, 1, 1))
     whole = (plane.shape[1], plane.shape[0]) if swap else (plane.shape[0], plane.shape[1])
     window = part.window(whole, count)
-    down, across = map(_mirrored, window, whole, steps)
+    down, across = map(_mirrored, window, whole, steps, strict=True)
     chosen = part.chosen(count) if _channels_stand_alone(plane) else None
     stored = (across, down) if swap else (down, across)
     decoded = _interpreted(plane, *read_window(plane, stored, chosen, part.tick), chosen)
