@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import mshi_desktop as mshi
 from mshi_desktop.algorithms import filter_levels, mean_shift_path
-from mshi_desktop.algorithms.mean_shift import filtering, layout, paths
+from mshi_desktop.algorithms.mean_shift import filtering, layout, paths, vectors, window
 from tests.reference.mean_shift import mean_shift_filter as slow_filter
 
 
@@ -44,17 +44,26 @@ def test_equals_the_definition(case, threads, tile):
     np.testing.assert_array_equal(fast, slow_filter(*case))
 
 
-@pytest.mark.parametrize("processor", ["generic", "haswell"])
-def test_equals_the_definition_on_other_processors(processor):
-    features = numba.core.codegen.get_host_cpu_features()
-    if processor == "haswell" and "+avx2" not in features:
-        pytest.skip("this processor cannot run AVX2 code")
-    environment = os.environ | {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": ""}
+def assert_passes_afresh(preamble, **environment):
     test = f"{__file__}::{test_equals_the_definition.__name__}"
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:pytest-qt", test]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
-    assert "1 passed" in done.stdout
+    command = [sys.executable, "-c", f"{preamble}\nimport pytest\npytest.main()"]
+    command += ["-q", "-p", "no:pytest-qt", test]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    assert "1 passed" in done.stdout, done.stdout + done.stderr
+
+
+def test_equals_the_definition_on_the_plainest_processor():
+    assert_passes_afresh("", NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="")
+
+
+@pytest.mark.parametrize("feature", ["+avx2", "+avx512bw"])
+def test_equals_the_definition_with_the_vectors_of_another_processor(feature, tmp_path):
+    """LLVM splits vectors that are too wide, so those of AVX-512 run anywhere."""
+    host = numba.core.codegen.get_host_cpu_features()
+    if feature == "+avx2" and "+avx512bw" not in host:
+        pytest.skip("the other tests run this code, or this processor cannot")
+    preamble = f"import {vectors.__name__} as v; v._features = lambda: ['{feature}']"
+    assert_passes_afresh(preamble, NUMBA_CACHE_DIR=str(tmp_path))
 
 
 @pytest.mark.parametrize(("channels", "radii"), [(3, (8, 16)), (3, (12, 15)), (14, (4, 40))])
@@ -65,6 +74,19 @@ def test_equals_the_definition_on_a_photograph(photograph, channels, radii):
     np.testing.assert_array_equal(
         mshi.mean_shift_filter(pixels, *radii), slow_filter(pixels, *radii)
     )
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 2**32), st.sampled_from([1, 3, 6]), st.integers(1, 260), st.integers(1, 13))
+def test_equals_the_definition_where_a_pixel_fits_a_byte(seed, channels, squared, spatial):
+    """Differences lie about the range radius, on levels that span a byte from any origin."""
+    rng = np.random.default_rng(seed)
+    shape, reach = (*rng.integers(1, 30, 2), channels), (squared + 0.5) ** 0.5
+    centres = rng.choice([0, 128, 255], (*shape[:2], 1))
+    pixels = (centres + rng.normal(0, reach / channels**0.5, shape)).clip(0, rng.choice([255, 256]))
+    pixels = (pixels + rng.choice([0, 100, 60_000], channels)).astype(np.uint16)
+    case = pixels, spatial, reach, rng.random(shape[:2]) < rng.choice([1.1, 0.8])
+    np.testing.assert_array_equal(mshi.mean_shift_filter(*case), slow_filter(*case))
 
 
 @pytest.mark.parametrize("radius", [21, 22, 23, 30])
@@ -78,14 +100,14 @@ def test_the_largest_sums_do_not_overflow(radius):
 def test_the_lane_is_as_narrow_as_the_sums_allow():
     def lane(top, *radii):
         levels = np.full((64, 64, 3), top, np.uint16)
-        return layout.lay_out(levels, np.ones((64, 64), bool), *radii).window.planes.dtype
+        return layout.lay_out(levels, np.ones((64, 64), bool), *radii).planes.dtype
 
     assert [lane(255, 8, 16), lane(65535, 8, 4000), lane(65535, 8, 60000)] == ["i2", "i4", "i8"]
 
 
 def test_a_tile_that_outgrows_its_table_is_done_again(photograph):
     expected = mshi.mean_shift_filter(photograph, 8, 30)
-    with mock.patch.object(filtering, "NODES_A_PIXEL", 1):
+    with mock.patch.object(filtering, "STATES_A_PIXEL", 1):
         np.testing.assert_array_equal(mshi.mean_shift_filter(photograph, 8, 30), expected)
 
 
@@ -93,9 +115,9 @@ def test_a_tile_that_outgrows_its_table_is_done_again(photograph):
 def test_a_cycle_ends_at_its_smallest_value(length):
     """No image is known to make a cycle, so this one is made of bare nodes, with a tail into it."""
     successors = np.array([*np.roll(np.arange(length), -1), 0, length + 1], np.uint32)
-    states = np.zeros((length + 2, 8), np.int32)
-    states[:, 2], states[:, 3] = 9, np.arange(length + 2)[::-1] + 5
-    states[length, 2] = 0  # The smallest value of all, but on the tail.
+    states = np.zeros(length + 2, window.state_type(3))
+    states["levels"][:, 0], states["levels"][:, 1] = 9, np.arange(length + 2)[::-1] + 5
+    states["levels"][length, 0] = 0  # The smallest value of all, but on the tail.
     ends = paths.path_ends(successors, states, len(states))
     assert ends.tolist() == [length - 1] * (length + 1) + [length + 1]
 

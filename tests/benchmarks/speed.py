@@ -14,7 +14,6 @@ from functools import partial
 from pathlib import Path
 
 import cv2
-import higra
 import numpy as np
 from scipy import ndimage
 from skimage import data, feature, filters, segmentation
@@ -76,7 +75,7 @@ def filter_():
                 f"{name}, radii {radii}",
                 partial(mshi.mean_shift_filter, pixels, *radii),
                 partial(cv2.pyrMeanShiftFiltering, pixels, *radii, maxLevel=0, termcrit=steps),
-                rounds=3,
+                rounds=5,
             )
 
 
@@ -132,6 +131,11 @@ def edison():
 
 def graph():
     """The region adjacency graph of the flat zones, against Higra, given its pixel graph"""
+    try:
+        import higra
+    except ModuleNotFoundError:
+        print("  Skipped: Higra is not installed. See docs/performance.md.")
+        return
     for name, pixels in PHOTOGRAPHS.items():
         labels = mshi.segment(pixels, preset="published").labels
         grid = higra.get_4_adjacency_graph(labels.shape)

@@ -1,21 +1,23 @@
 """One pass of the mean shift filter over a whole image."""
 
 import math
+from collections.abc import Iterator
 from numbers import Real
+from threading import get_ident
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mshi_desktop.algorithms.mean_shift.layout import lay_out
 from mshi_desktop.algorithms.mean_shift.paths import WAVE, filter_tiles
-from mshi_desktop.algorithms.mean_shift.window import state_length
+from mshi_desktop.algorithms.mean_shift.window import state_type
 from mshi_desktop.algorithms.parallel import held, spread, thread_count
 from mshi_desktop.arrays import Array, Levels, Mask, checked_pixels, usable_pixels, with_channels
 from mshi_desktop.errors import MshiError
 from mshi_desktop.hooks import Tick, no_tick
 
 TILE = 64  # Larger tiles share more of their paths; smaller ones stay in the cache.
-NODES_A_PIXEL = 8
+STATES_A_PIXEL = 16
 VECTORS_A_STEP = 8  # What a step costs apart from its window.
 VECTORS_A_PIECE = 1 << 22  # Work between two chances to cancel: some tens of milliseconds.
 
@@ -69,21 +71,29 @@ def filter_levels(
     layout = lay_out(levels, valid, spatial_radius, range_radius, held(tick, 0.0))
     out = np.empty_like(levels) if out is None else out
 
-    vectors = (layout.window.strips * layout.window.runs + VECTORS_A_STEP) * channels
+    vectors = (layout.stencils.shape[1] + VECTORS_A_STEP) * channels
     pixels_a_piece = max(1, VECTORS_A_PIECE // vectors)
     side = min(TILE, math.isqrt(pixels_a_piece))
     tiles = _tiles(rows, columns, side)
 
-    def filter_piece(piece: Array) -> None:
-        room = max(side * side * NODES_A_PIXEL, 2 * WAVE)
-        while len(piece):
-            states = np.empty((room, state_length(channels)), np.int32)
-            piece = piece[filter_tiles(layout, levels, valid, piece, states, out) :]
-            room *= 2
+    room, state = max(side * side * STATES_A_PIXEL, 2 * WAVE), state_type(channels)
+    scratch: dict[int, Array] = {}  # Memory that is new to a thread is slow to touch.
 
-    count = max(1, min(pixels_a_piece // side**2, len(tiles) // (8 * thread_count())))
-    spread(filter_piece, [tiles[i : i + count] for i in range(0, len(tiles), count)], tick)
+    def filter_piece(piece: Array) -> None:
+        states = scratch.setdefault(get_ident(), np.empty(room, state))
+        while len(piece := piece[filter_tiles(layout, levels, valid, piece, states, out) :]):
+            states = scratch[get_ident()] = np.empty(2 * len(states), state)
+
+    spread(filter_piece, list(_pieces(tiles, pixels_a_piece // side**2)), tick)
     return out
+
+
+def _pieces(tiles: Array, most: int) -> Iterator[Array]:
+    """Hand out ever fewer tiles at a time, so that the threads finish together."""
+    while len(tiles):
+        count = min(most, math.ceil(len(tiles) / (3 * thread_count())))
+        yield tiles[:count]
+        tiles = tiles[count:]
 
 
 def _tiles(rows: int, columns: int, side: int) -> Array:

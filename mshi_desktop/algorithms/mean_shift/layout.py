@@ -1,57 +1,48 @@
 """Arrange an image so that any window can be read as a short list of full vectors.
 
-A window's row seldom fills a vector. So `weave` rows at a time are interleaved, column by column,
-which makes that many rows of a window one unbroken run in memory. Padding and invalid pixels hold
-a value that is out of every pixel's range, so the window code tests for neither.
+The channels lie one after another, padded, and woven as `stencils.py` describes. Padding and
+invalid pixels hold a value that is out of every pixel's range. Bytes have no such value to spare,
+so they come with a further plane, which marks the valid pixels.
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from mshi_desktop.algorithms.jit import kernel
-from mshi_desktop.algorithms.mean_shift.vectors import vector_bytes
-from mshi_desktop.algorithms.mean_shift.window import SATURATING_BITS
+from mshi_desktop.algorithms.mean_shift.lanes import SATURATING_BITS, TABLE, bytes_serve
+from mshi_desktop.algorithms.mean_shift.stencils import stencils_for
 from mshi_desktop.algorithms.parallel import bands, spread, stretches
 from mshi_desktop.arrays import Array, Levels, Mask
 from mshi_desktop.hooks import Tick, no_tick
 
-MOST_WOVEN_ROWS = 8
-
-
-class Window(NamedTuple):
-    """How a window is read: in strips one vector wide, each from the top run down."""
-
-    planes: Array
-    """The padded, woven channels, one after another."""
-    channels: tuple[int, ...]
-    """Where each channel starts in the planes. A tuple's length is part of its type, which is how
-    the channel count reaches the generated code."""
-    strips: int
-    runs: int
-    run_length: int
-    weave: int
-    """How many rows are interleaved, and so how far apart the columns lie."""
-    beyond: int
-    """The least difference in one channel that is out of range."""
-
 
 class Layout(NamedTuple):
-    """An image and its window."""
+    """An image and its window. Places and lengths count lanes."""
 
-    window: Window
-    row_corners: Array
-    """For each row of the image, where the window of its first pixel starts in a channel."""
-    row_phases: Array
-    """For each row of the image, which of the `stencils` describes its windows."""
+    planes: Array
+    plane_length: int
+    origins: tuple[int, ...]
+    """What is taken from each channel's levels, in the planes and in the states. A tuple's length
+    is part of its type, which is how the channel count reaches the generated code."""
+    in_bytes: bool
+    """Whether the planes and the stencils hold bytes. Their type stays that of the sums, so that
+    moving a radius past what bytes can do compiles nothing."""
     stencils: Array
-    """(weave, strips, runs + 2, lanes): each lane's limit on squared distance in each run, then
-    its row one run below the last, and its column."""
-    capped_rows: Mask
-    capped_columns: Mask
-    """Where a window may hold a difference too large to square, as padding's is."""
+    strips: int
+    weave: int
+    run_length: int
+    rows: Array
+    """(rows, 4): where the window of a row's first pixel starts in a plane, where its stencil
+    starts, how many runs it has, and how many of the row's windows are clear. A clear window holds
+    only valid pixels, and no difference that is too large to square."""
+    across: int
+    """How many columns a window reaches, and so the first column whose window may be clear."""
+    squared: int
+    """The greatest squared distance that is in range."""
+    beyond: int
+    """The least difference in one channel that is out of range."""
 
 
 def lay_out(
@@ -60,7 +51,7 @@ def lay_out(
     """Return the layout of `levels` for windows of the given radii."""
     rows, columns, channels = levels.shape
     parts = bands(levels.shape)
-    extremes = np.array(spread(lambda band: _extremes(levels[band]), parts, tick))
+    extremes = np.array(spread(lambda band: _extremes(levels[band]), parts, tick), np.int64)
     lows, highs = extremes[:, 0].min(axis=0), extremes[:, 1].max(axis=0)
     top, span = int(highs.max()), int((highs - lows).max())
     # Larger radii than these take in nothing more.
@@ -68,28 +59,41 @@ def lay_out(
     squared = math.floor(min(range_radius, math.sqrt(channels) * top + 1) ** 2)
     beyond = math.isqrt(squared) + 1
 
-    lane = _narrowest_lane(top, beyond, channels, down, across)
-    stencils = _stencils(down, across, squared, lane)
-    weave, strips, _, lanes = stencils.shape
-    runs, run_length = _run_count(down, weave), (columns + 2 * across) * weave
-    plane_length = ((rows - 1) // weave + runs) * run_length + lanes
-    planes = np.zeros((channels, plane_length), lane)
-    spread(lambda part: planes[0, part].fill(-beyond), stretches(plane_length), tick)
-
+    sums = _narrowest_lane(top, beyond, channels, down, across)
+    small = span < 256 and squared <= TABLE**2 and max(down, across) < 64
+    in_bytes = small and bytes_serve(np.iinfo(sums).bits, channels)
+    # Levels that count from 128 keep their order, both whole and as signed bytes.
+    lane, limit, origins = (np.int8, 1, lows - 128) if in_bytes else (sums, squared + 1, 0 * lows)
+    weave, strips, runs, stencils = stencils_for(down, across, limit, lane)
+    run_length, lanes = (columns + 2 * across) * weave, stencils.shape[2]
+    plane_length = (((rows - 1) // weave + int(runs.max())) * run_length // lanes + 2) * lanes
+    planes = np.zeros((channels + in_bytes, plane_length), lane)
+    if not in_bytes:
+        spread(lambda part: planes[0, part].fill(-beyond), stretches(plane_length), tick)
     row = np.arange(rows)
     starts = (row + down) // weave * run_length + (row + down) % weave + across * weave
-    spread(lambda band: _weave(levels[band], valid[band], starts[band], weave, planes), parts, tick)
-    capped_rows, capped_columns = np.ones(rows, bool), np.ones(columns, bool)
-    if _squares_fit(span, channels, lane) and valid.all():
-        capped_rows[down : rows - down] = capped_columns[across : columns - across] = False
-    firsts = tuple(range(0, planes.size, plane_length))
+
+    def fill(band: slice) -> None:
+        _weave(levels[band], valid[band], origins, starts[band], weave, planes)
+
+    spread(fill, parts, tick)
+    clear = np.zeros(rows, np.int64)
+    if (in_bytes or _squares_fit(span, channels, lane)) and valid.all():
+        clear[down : rows - down] = max(0, columns - 2 * across)
+    group, phase = np.divmod(row, weave)
     return Layout(
-        window=Window(planes.ravel(), firsts, strips, runs, run_length, weave, beyond),
-        row_corners=row // weave * run_length,
-        row_phases=row % weave,
-        stencils=stencils,
-        capped_rows=capped_rows,
-        capped_columns=capped_columns,
+        planes=planes.ravel().view(sums),
+        plane_length=plane_length,
+        origins=tuple(origins.tolist()),
+        in_bytes=in_bytes,
+        stencils=stencils.view(sums),
+        strips=strips,
+        weave=weave,
+        run_length=run_length,
+        rows=np.stack([group * run_length, phase * stencils[0].size, runs[phase], clear], 1),
+        across=across,
+        squared=squared,
+        beyond=beyond,
     )
 
 
@@ -119,46 +123,16 @@ def _narrowest_lane(top: int, beyond: int, channels: int, down: int, across: int
     return np.int64
 
 
-def _run_count(down: int, weave: int) -> int:
-    """Return how many groups of woven rows a window can touch."""
-    return (2 * down + weave - 1) // weave + 1
-
-
-@lru_cache(maxsize=4)
-def _stencils(down: int, across: int, squared: int, lane: type) -> Array:
-    """Choose the weave that needs the fewest vectors, and say what each of their lanes holds."""
-    lanes = vector_bytes() // np.dtype(lane).itemsize
-
-    def per_run(weave: int) -> int:
-        return math.ceil((2 * across + 1) * weave / lanes)
-
-    weave = min(range(1, MOST_WOVEN_ROWS + 1), key=lambda w: _run_count(down, w) * per_run(w))
-    runs, strips = _run_count(down, weave), per_run(weave)
-    strip, run, place = np.ogrid[:strips, : runs + 1, :lanes]
-    column, woven = np.divmod(strip * lanes + place, weave)
-    stencils = _aligned((weave, strips, runs + 2, lanes), lane)
-    for phase in range(weave):
-        row = run * weave + woven - phase - down
-        # Lanes outside the window get a limit of 0, which no distance is below.
-        stencils[phase, :, :-1] = ((abs(row) <= down) & (column <= 2 * across)) * (squared + 1)
-        stencils[phase, :, -2] = row[:, -1]
-    stencils[:, :, -1] = column[:, 0] - across
-    return stencils
-
-
-def _aligned(shape: tuple[int, ...], lane: type) -> Array:
-    """Return an empty array whose vectors never straddle two cache lines."""
-    size = math.prod(shape) * np.dtype(lane).itemsize
-    memory = np.empty(size + 64, np.uint8)
-    return memory[-memory.ctypes.data % 64 :][:size].view(lane).reshape(shape)
-
-
 @kernel
-def _weave(levels: Levels, valid: Mask, row_starts: Array, weave: int, planes: Array) -> None:
+def _weave(
+    levels: Levels, valid: Mask, origins: Array, row_starts: Array, weave: int, planes: Array
+) -> None:
     rows, columns, channels = levels.shape
     for row in range(rows):
-        for channel in range(channels):
+        for channel in range(len(planes)):
             target = planes[channel, row_starts[row] :]
+            origin = origins[min(channel, channels - 1)]
             for column in range(columns):
                 if valid[row, column]:
-                    target[np.uintp(column * weave)] = levels[row, column, channel]
+                    value = levels[row, column, channel] - origin if channel < channels else 1
+                    target[np.uintp(column * weave)] = value

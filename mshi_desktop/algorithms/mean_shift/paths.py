@@ -1,24 +1,25 @@
 """Follow the path of every pixel in a tile to its mode.
 
-Paths that reach the same state end alike, so each distinct state is a node that is shifted once.
-Nodes are taken in waves rather than path by path: steps that do not depend on each other, and
-that hold no unpredictable branch, overlap in the processor.
+Paths that reach the same state end alike, so each distinct state is shifted once. States are taken
+in waves rather than path by path: steps that do not depend on each other, and that hold no
+unpredictable branch, overlap in the processor.
 """
 
 from typing import cast
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from mshi_desktop.algorithms.jit import inline, inner, kernel
+from mshi_desktop.algorithms.jit import inner, kernel
 from mshi_desktop.algorithms.mean_shift.layout import Layout
-from mshi_desktop.algorithms.mean_shift.window import shift, sum_window
+from mshi_desktop.algorithms.mean_shift.window import shift, sum_windows, totals_length
 from mshi_desktop.arrays import Array, Levels, Mask
 
 # numba checks a signed index for wrapping round, which costs more than the rest of a hash.
 unsigned = cast(type[int], np.uintp)
 signed = cast(type[int], np.intp)
 
-WAVE = 128  # States shifted at a time: few enough to stay in the first-level cache.
+WAVE = 64  # States shifted at a time: one for each bit of a word.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -28,19 +29,23 @@ def filter_tiles(
 ) -> int:
     """Filter `tiles`, each (top, bottom, left, right), into `out`, and return how many are done.
 
-    That is fewer than all only when a tile needs more nodes than `states` has room for.
+    That is fewer than all only when a tile needs more `states` than there are.
     """
-    channels = len(layout.window.channels)
+    origins, channels = layout.origins, len(layout.origins)
     successors = np.empty(len(states), np.uint32)
     for done in range(len(tiles)):
         top, bottom, left, right = tiles[done]
+        rows, columns = (
+            range(unsigned(top), unsigned(bottom)),
+            range(unsigned(left), unsigned(right)),
+        )
         count = signed(0)  # A plain 0 would compile `_explore` a second time, for the literal.
-        for row in range(top, bottom):
-            for column in range(left, right):
-                states[count, 0], states[count, 1] = row, column
+        for row in rows:
+            for column in columns:
+                state = states[unsigned(count)]
+                state.row, state.column, state.words[-1] = row, column, 0
                 for channel in range(channels):
-                    states[count, 2 + channel] = levels[row, column, channel]
-                states[count, 2 + channels] = 0  # It may share a word of the key.
+                    state.levels[channel] = levels[row, column, channel] - origins[channel]
                 count += valid[row, column]
 
         total = _explore(layout, states, count, successors)
@@ -49,11 +54,12 @@ def filter_tiles(
         ends = path_ends(successors[:total], states, count)
 
         node = 0
-        for row in range(top, bottom):
-            for column in range(left, right):
+        for row in rows:
+            for column in columns:
                 if valid[row, column]:
+                    state = states[ends[unsigned(node)]]
                     for channel in range(channels):
-                        out[row, column, channel] = states[ends[node], 2 + channel]
+                        out[row, column, channel] = state.levels[channel] + origins[channel]
                     node += 1
                 else:
                     for channel in range(channels):
@@ -62,66 +68,66 @@ def filter_tiles(
 
 
 @inner
-def _explore(layout: Layout, states: Array, count: int, successors: Array) -> int:
-    """Add every state that the first `count` lead to. Return the new count, or -1 if full."""
-    window = layout.window
-    words = (len(window.channels) + 3) // 2
-    keys = states.view(np.uint64)
-    moved = np.empty((WAVE, keys.shape[1]), np.uint64)
-    totals = np.empty((WAVE, states.shape[1]), window.planes.dtype)
-    # A slot keeps one node. Forgetting another costs a repeated step, never a wrong one.
-    bits = int(np.log2(len(states)))
+def _explore(layout: Layout, states: Array, starts: int, successors: Array) -> int:
+    """Add every state that the first `starts` lead to. Return the new count, or -1 if full.
+
+    A state that turns out to be known stays where it is, and has its twin for a successor. Closing
+    the gaps would make each look-up wait for the one before.
+    """
+    totals = np.empty((WAVE, totals_length(len(layout.origins))), layout.planes.dtype)
+    queue, slots = np.empty(len(states), np.uint32), np.empty(WAVE, np.uint32)
+    # A slot keeps one state. Forgetting another costs a repeated step, never a wrong one.
+    bits = int(np.log2(len(states))) - 1
     table = np.zeros(1 << bits, np.uint32)
-    for node in range(count):
-        table[_slot(keys, node, words, bits)] = node
+    for node in range(starts):
+        table[_slot(states[node], bits)] = queue[node] = node
 
-    first = 0
-    while first < count:
-        wave = min(WAVE, count - first)
-        if count + wave > len(states):
+    first, queued = 0, starts
+    while first < queued:
+        wave = queue[first : min(first + WAVE, queued)]
+        fresh = unsigned(starts + first)
+        if starts + first + len(wave) > len(states):
             return -1
-        for index in range(wave):
-            node = unsigned(first + index)
-            row, column = np.uint32(states[node, 0]), np.uint32(states[node, 1])
-            corner = layout.row_corners[row] + column * window.weave
-            stencil = layout.stencils[unsigned(layout.row_phases[row])]
-            capped = layout.capped_rows[row] | layout.capped_columns[column]
-            sum_window(window, corner, stencil, capped, keys[node], totals[index])
-        for index in range(wave):
-            shift(window.channels, keys[unsigned(first + index)], totals[index], moved[index])
-        for index in range(wave):
-            node, new = unsigned(first + index), unsigned(count)
-            slot = _slot(moved, index, words, bits)
-            known = unsigned(table[slot])
-            known = node if _same(moved, index, keys, node, words) else known
-            found = _same(moved, index, keys, known, words)
-            for word in range(words):
-                keys[new, word] = moved[index, word]
-            successors[node] = table[slot] = known if found else new
-            count += not found
-        first += wave
-    return count
+        sum_windows(layout, states, wave, totals)
+        for index in range(unsigned(len(wave))):
+            shift(states[wave[index]], totals[index], states[fresh + index])
+        for index in range(unsigned(len(wave))):
+            slots[index] = _slot(states[fresh + index], bits)
+        unknown = np.uint64(0)
+        for index in range(unsigned(len(wave))):
+            node, new, slot = wave[index], np.uint32(fresh + index), slots[index]
+            known = table[slot]
+            known = node if _same(states[new], states[node]) else known
+            found = _same(states[new], states[known])
+            successors[node] = successors[new] = table[slot] = known if found else new
+            unknown |= np.uint64(not found) << index
+        while unknown:
+            queue[unsigned(queued)] = fresh + trailing_zeros(unknown)
+            unknown &= unknown - np.uint64(1)
+            queued += 1
+        first += len(wave)
+    return starts + queued
 
 
-@inline
-def _slot(keys: Array, node: int, words: int, bits: int) -> np.uint64:
+@inner
+def _slot(state: np.record, bits: int) -> np.uint64:
     mixed = np.uint64(0)
-    for word in range(words):
-        mixed = (mixed + keys[node, word]) * GOLDEN
+    for word in range(len(state.words)):
+        mixed = (mixed + state.words[word]) * GOLDEN
     return mixed >> np.uint64(64 - bits)
 
 
-@inline
-def _same(keys: Array, node: int, other_keys: Array, other: int, words: int) -> bool:
+@inner
+def _same(state: np.record, other: np.record) -> bool:
     different = np.uint64(0)
-    for word in range(words):
-        different |= keys[node, word] ^ other_keys[other, word]
+    for word in range(len(state.words)):
+        different |= state.words[word] ^ other.words[word]
     return different == 0
 
 
 @kernel
 def path_ends(successors: Array, states: Array, starts: int) -> Array:
-    """Return the node at which the path from each of the first `starts` nodes ends.
+    """Return the state at which the path from each of the first `starts` ends.
 
     That is a mode, or the smallest value on a cycle.
     """
@@ -136,9 +142,10 @@ def path_ends(successors: Array, states: Array, starts: int) -> Array:
         other = successors[end]  # So many steps, and no mode, lead onto a cycle.
         ends[node] = end
         while other != end:
-            for part in range(2, states.shape[1]):
-                if states[other, part] != states[ends[node], part]:
-                    if states[other, part] < states[ends[node], part]:
+            ours, least = states[other].levels, states[ends[node]].levels
+            for channel in range(len(ours)):
+                if ours[channel] != least[channel]:
+                    if ours[channel] < least[channel]:
                         ends[node] = other
                     break
             other = successors[other]

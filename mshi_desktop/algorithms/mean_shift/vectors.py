@@ -9,15 +9,24 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 
-I32, I64 = ir.IntType(32), ir.IntType(64)
+I16, I32, I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 SHUFFLE_BITS = 128  # Shuffles are cheapest inside blocks of this size, on x86 and on Arm.
 
 
 @cache
-def vector_bytes() -> int:
-    """Return the size of the vectors to use on the processor that numba compiles for."""
+def _features() -> list[str]:
+    """Return what the processor that numba compiles for can do."""
     _, _, features = cpu_target.target_context.codegen().magic_tuple()
-    return 64 if "+avx512bw" in features else 32
+    return str(features).split(",")
+
+
+def vector_bytes() -> int:
+    return 64 if "+avx512bw" in _features() else 32
+
+
+def has_byte_lanes() -> bool:
+    """Tell whether `lanes.Bytes` can be used. AVX-512 has as many lanes without it."""
+    return "+avx2" in _features() and vector_bytes() == 32
 
 
 class Vectors:
@@ -60,6 +69,13 @@ class Vectors:
         branch.set_metadata("llvm.loop", hint)
         build.position_at_end(after)
 
+    def either(self, condition: Any) -> Iterator[bool]:
+        """Give True and then False, each inside the branch where `condition` is that."""
+        with self.builder.if_else(condition) as branches:
+            for branch, value in zip(branches, (True, False), strict=True):
+                with branch:
+                    yield value
+
     def pick(self, first: Any, second: Any, lanes: list[int]) -> Any:
         return self.builder.shuffle_vector(first, second, ir.VectorType(I32, len(lanes))(lanes))
 
@@ -70,13 +86,17 @@ class Vectors:
         )
         return self.pick(one, one, [0] * self.vector.count)
 
+    def size(self, vector: Any) -> Any:
+        return self.call("abs", vector, ir.IntType(1)(0))
+
     def call(self, name: str, *operands: Any) -> Any:
+        """Call one of the intrinsics that LLVM has for every type of vector."""
         kind = operands[0].type
-        function = cgutils.get_or_insert_function(
-            self.builder.module,
-            ir.FunctionType(kind, [operand.type for operand in operands]),
-            f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}",
-        )
+        return self.intrinsic(f"{name}.v{kind.count}{kind.element.intrinsic_name}", kind, *operands)
+
+    def intrinsic(self, name: str, result: ir.VectorType, *operands: Any) -> Any:
+        kind = ir.FunctionType(result, [operand.type for operand in operands])
+        function = cgutils.get_or_insert_function(self.builder.module, kind, f"llvm.{name}")
         return self.builder.call(function, operands)
 
     def totals(self, vectors: list[Any], length: int) -> Any:
