@@ -59,7 +59,8 @@ def main() -> int:
             [PROGRAMS / "mshi-desktop", *(given.rest or ["--sample", "astronaut"])]
         )
     if given.task == "test":
-        return subprocess.call([PROGRAMS / "python", "-m", "pytest", *given.rest], cwd=ROOT)
+        words = given.rest or ["--numprocesses=2", "--dist=worksteal"]
+        return subprocess.call([PROGRAMS / "python", "-m", "pytest", *words], cwd=ROOT)
     return 0
 
 

@@ -15,7 +15,9 @@ from mshi_desktop.assets import samples
         ("mshi_desktop.cli.main", {"numpy", "pydantic", "tqdm"}),
         ("mshi_desktop.cli.segment", {"numba", "scipy", "PySide6", "mshi_desktop.batch"}),
         ("mshi_desktop.cli.batch", {"numba", "scipy", "matplotlib", "PySide6"}),
-        ("mshi_desktop.gui.window", {"numba", "scipy"}),
+        ("mshi_desktop.gui.main", {"numpy", "PySide6"}),
+        ("mshi_desktop.gui.window", {"pydantic", "pyqtgraph"}),
+        ("mshi_desktop.gui.furnishing", {"numba", "scipy", "matplotlib"}),
     ],
 )
 def test_starting_loads_nothing_heavy(module, heavy):

@@ -87,6 +87,7 @@ class Batch:
             else:
                 self._run_here(means.workers or core_count(), means.processes)
         finally:
+            _remove_drafts(folder, items)  # A worker may have died.
             write_tables(folder, items)
         self._report.cancelled = self._report.done < self._report.total
         return self._report

@@ -63,6 +63,7 @@ class Worker(QObject):
         super().__init__(parent)
         # Python's threads, because Qt's have too small a stack to compile on under macOS.
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=name)
+        self._thread.submit(int)  # Start it now: when memory has run out, none can be started.
         self._jobs: list[Job] = []
         self.closed = False
         self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)

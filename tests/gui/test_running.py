@@ -97,8 +97,10 @@ def test_a_run_that_fails_says_so_and_the_form_matches_what_is_shown(user, targe
 
     user.open(target)
     monkeypatch.setattr(Mshi, "advance", run_out)
-    user.type_into("spatial_radius", "9")
-    user.settle()
+    with user.qtbot.capture_exceptions() as raised:
+        user.type_into("spatial_radius", "9")
+        user.settle()
+    assert [kind for kind, *_ in raised] == [MemoryError]  # For the log and the dialog.
     assert "not enough memory" in user.complaint
     assert user.window.form.fields["spatial_radius"].text.text() == "6"
     assert user.caption == "4 regions"

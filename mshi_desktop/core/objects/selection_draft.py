@@ -20,7 +20,7 @@ HUGGING = 0.08  # How near the outline a touch-up is, against the root of the se
 class Draft:
     """Every mark is on its side of the patch, and every part of the patch holds an anchor."""
 
-    chooser: algorithms.Chooser
+    chooser: "algorithms.Chooser"  # noqa: UP037  (a dataclass would load numba to look it up)
     levels: Levels
     patch: Patch = NOTHING
     marks: Array = field(default_factory=lambda: np.zeros((0, 3), np.intp))

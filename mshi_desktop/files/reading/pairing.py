@@ -1,9 +1,9 @@
 """Which files are the channels of one image, told from their names."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,7 +81,12 @@ def joint_name(paths: Sequence[Path]) -> str:
 def _split(paths: Sequence[Path]) -> tuple[str, tuple[str, ...], str]:
     """Return the start that the names share, what is each one's own, and the shared end."""
     names = [WORD.findall(SERIAL.sub("", path.stem)) for path in paths]
-    start = len(os.path.commonprefix(names))  # noqa: RUF071  (of words, not of paths)
-    end = len(os.path.commonprefix([words[start:][::-1] for words in names]))  # noqa: RUF071
+    start = _shared_words(names)
+    end = _shared_words([words[start:][::-1] for words in names])
     marks = tuple("".join(words[start : len(words) - end]) for words in names)
     return "".join(names[0][:start]), marks, "".join(names[0][len(names[0]) - end :])
+
+
+def _shared_words(names: list[list[str]]) -> int:
+    """Return with how many words they all start."""
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))))
