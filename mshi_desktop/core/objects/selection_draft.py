@@ -15,12 +15,14 @@ from mshi_desktop.core.objects.selection_hints import Frame, Hint, Resize, Strok
 
 HUGGING = 0.08  # How near the outline a touch-up is, against the root of the selected area.
 
+type Chooser = algorithms.Chooser  # Without the alias, the dataclass would load numba.
+
 
 @dataclass(frozen=True, eq=False)
 class Draft:
     """Every mark is on its side of the patch, and every part of the patch holds an anchor."""
 
-    chooser: "algorithms.Chooser"  # noqa: UP037  (a dataclass would load numba to look it up)
+    chooser: Chooser
     levels: Levels
     patch: Patch = NOTHING
     marks: Array = field(default_factory=lambda: np.zeros((0, 3), np.intp))
