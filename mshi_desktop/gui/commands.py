@@ -16,6 +16,7 @@ from mshi_desktop.drawing import words
 from mshi_desktop.drawing.palette import CATEGORIES
 from mshi_desktop.errors import MshiError
 from mshi_desktop.gui.state.editor import Editor
+from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job
 
@@ -24,9 +25,9 @@ class Commands(QObject):
     found = Signal(str)
     """What Find Objects found, and in which channel."""
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, view: View) -> None:
         super().__init__(editor)
-        self._editor = editor
+        self._editor, self._view = editor, view
         tip = "Find every separate object, and split those that touch"
         self.find_objects = action(self, "&Find Objects", self._find, "Ctrl+F", "find", tip)
         tip = "Make a category of each class, and an object of each of its parts"
@@ -58,11 +59,17 @@ class Commands(QObject):
             shortcut.activated.connect(command.trigger)
 
     def keep_selection(self, separately: bool = False) -> None:
+        """Without a selection, keep the regions that are marked: that needs no mouse."""
         number, taking = self._editor.category, self._editor.taking.isChecked()
+        marked = self._view.scene.chosen if self._view.scene else None
 
-        self._editor.apply(
-            "Keep", lambda work: correcting.keep(work, for_new(work, number), separately, taking)
-        )
+        def edit(work: Work) -> Work:
+            if marked and not work.plane.selection:
+                work = gathering.select_regions(work, *marked, taking)
+            return correcting.keep(work, for_new(work, number), separately, taking)
+
+        self._editor.apply("Keep", edit)
+        self._view.change(chosen=None)
 
     def assign(self, number: int) -> None:
         """Make a category the current one, and give it to what is in hand. It may be a new one."""

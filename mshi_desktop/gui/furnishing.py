@@ -62,7 +62,7 @@ def furnish(window: MainWindow, autosave_folder: Path) -> None:
     window.editor = editor = Editor(session, workers)
     window.view = view = View(session, cursor, editor)
     window.playback = Playback(session, cursor)
-    window.commands = commands = Commands(editor)
+    window.commands = commands = Commands(editor, view)
     window.counter = counter = Counter(editor, view, workers)
     window.sights = sights = Sights(view, workers)
     Drafts(session, view, workers)
@@ -152,7 +152,7 @@ def _show_image(window: MainWindow, needy: list[QAction]) -> None:
         for dock in window.docks:
             dock.show()
         window.resizeDocks(window.docks[1:3], [260, 370], Qt.Orientation.Horizontal)
-        window.resizeDocks(window.docks, [570, 430, 290, 420, 290], Qt.Orientation.Vertical)
+        window.resizeDocks(window.docks, [640, 360, 290, 420, 290], Qt.Orientation.Vertical)
     window.image.canvas.setFocus()
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-lazy from PySide6.QtCore import QSettings, QStandardPaths
+lazy from PySide6.QtCore import QSettings, QStandardPaths, Qt
 
 from mshi_desktop.assets import samples
 from mshi_desktop.lessons.words import lessons
@@ -17,6 +17,8 @@ lazy from mshi_desktop.gui.application import Application
 lazy from mshi_desktop.gui.faults import Faults
 lazy from mshi_desktop.gui.furnishing import furnish
 lazy from mshi_desktop.gui.window import MainWindow
+
+LOW_SCREEN = 850  # The panels need all of a screen that is lower than this.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     application = Application()
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     window = MainWindow(QSettings("mshi-desktop", "mshi-desktop"))
+    if not window.remembered("geometry") and window.screen().availableSize().height() < LOW_SCREEN:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     application.show_at_once(window)
 
     furnish(window, Path(data) / "autosave")

@@ -1,8 +1,12 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
 import mshi_desktop as mshi
+from mshi_desktop import algorithms
+from mshi_desktop.gui.state import session
 from mshi_desktop.methods.mshi import Mshi
 
 
@@ -146,3 +150,34 @@ def test_auto_shows_the_value_in_use_and_a_slider_fixes_it(user, photograph):
     user.click(field.automatic)
     user.settle()
     assert float(field.text.text()) == natural
+
+
+def test_a_slow_pass_is_shown_as_it_fills_in_and_says_so(user, target, monkeypatch):
+    proceed, filter_levels = threading.Event(), algorithms.filter_levels
+
+    def slowly(*arguments, **keywords):
+        levels = filter_levels(*arguments, **keywords)
+        proceed.wait(60)
+        return levels
+
+    monkeypatch.setattr(algorithms, "filter_levels", slowly)
+    user.window.opening.open(user.file(target))
+    painter = user.window.image.painter
+    user.until(lambda: painter.frame and painter.frame.scene.filling)
+    assert "unfinished" in user.caption
+    proceed.set()
+    user.settle()
+    assert user.caption == "4 regions"
+
+
+def test_stop_does_not_wait_for_a_run_that_is_still_preparing(user, target, monkeypatch):
+    proceed, run = threading.Event(), session.run
+    monkeypatch.setattr(session, "run", lambda *given: proceed.wait(60) and run(*given))
+    user.window.opening.open(user.file(target))
+    user.until(lambda: user.window.session.running)
+    user.window.form.stop.trigger()
+    user.until(lambda: not user.window.session.running)
+    assert not proceed.is_set() and user.window.session.result is None
+    proceed.set()
+    user.press("Ctrl+R")
+    assert user.caption == "4 regions"

@@ -276,3 +276,15 @@ def test_enter_in_a_field_hands_the_keys_back_and_an_error_does_not_move_the_ima
     assert user.complaint
     assert user.window.image.canvas.hasFocus()
     assert user.surface.mapToGlobal(user.place(40, 60)) == place
+
+
+def test_regions_become_an_object_by_keys_alone(user, target):
+    user.open(target)
+    table = user.window.table.view
+    assert user.cells("area (px)")[:3] == ["2,800", "1,200", "400"]
+    while not table.hasFocus():
+        user.qtbot.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
+    for keys in ("Down", "Shift+Down", "Return"):
+        user.qtbot.keySequence(table, keys)
+        user.settle()
+    assert [patch.area for patch in user.objects.values()] == [1200 + 400]

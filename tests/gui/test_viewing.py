@@ -174,3 +174,12 @@ def test_the_theme_and_the_docks_are_remembered(user, target):
     assert count_of(DARK.accent, user.look(user.window.entropy)) > 200
     assert not user.window.histogram.isVisible()
     assert user.window.form.isVisible()
+
+
+def test_a_maximised_window_is_so_again_after_presenting(user, target):
+    user.open(target)
+    user.window.showMaximized()
+    user.press("F5")
+    assert user.window.isFullScreen()
+    user.press("F5")
+    assert user.window.isMaximized() and not user.window.isFullScreen()

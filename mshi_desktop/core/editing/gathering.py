@@ -11,6 +11,7 @@ from mshi_desktop.core.editing.work import SELECTION, Work
 from mshi_desktop.core.objects import shapes
 from mshi_desktop.core.objects.patch import NOTHING, Patch
 from mshi_desktop.core.objects.project import Object
+from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.regions.regions import Regions
 from mshi_desktop.core.result import Result
 from mshi_desktop.errors import MshiError
@@ -41,6 +42,12 @@ def take_found(work: Work, labels: Labels, category: int = 0) -> Work:
         elif 2 * free.area > patch.area:  # Otherwise the user has this object already.
             new.append(Object(0, free, category, found=True))
     return work.with_objects([*work.plane.objects, *again]).adding(new).picking([])
+
+
+def select_regions(work: Work, cut: Cut, labels: Sequence[int], taking: bool = False) -> Work:
+    """Make some regions of a cut the selection."""
+    wanted = np.isin(cut.lookup, labels)[cut.regions.hierarchy.base]
+    return work.reshaped({SELECTION: Patch.of(wanted)}, taking)
 
 
 def take_classes(work: Work, result: Result, colours: Sequence[str]) -> Work:

@@ -77,8 +77,10 @@ def _hand_over(old: MainWindow, new: MainWindow) -> None:
     old.learning.presentation.toggle.setChecked(False)
     old.playback.play.setChecked(False)
     new.themes.refresh()
-    new.restoreGeometry(old.saveGeometry())
+    if not presenting:  # The old one has not got its own size back yet.
+        new.restoreGeometry(old.saveGeometry())
     new.show()
     new.activateWindow()
+    new.image.canvas.setFocus()
     old.hide()
     new.learning.presentation.toggle.setChecked(presenting and new.home is not None)

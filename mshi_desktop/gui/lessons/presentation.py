@@ -21,7 +21,7 @@ class Presentation(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._hidden = window, list[QWidget]()
-        self._before = QByteArray(), QByteArray()
+        self._docks = QByteArray()
         tip = "Present on the whole screen"
         self.toggle = action(self, "&Present", self._set, ["F5", "Shift+F5"], "present", tip, True)
         self.turn: Callable[[int], object] = window.timeline_cursor.step
@@ -34,7 +34,7 @@ class Presentation(QObject):
         window, application = self._window, QApplication.instance()
         assert application
         if presenting:
-            self._before = window.saveGeometry(), window.saveState()
+            self._docks = window.saveState()
             bars = window.menuBar(), window.statusBar(), window.toolbox
             working = [
                 d for d in window.docks if d.objectName() in ("Settings", "Categories", "Table")
@@ -50,13 +50,12 @@ class Presentation(QObject):
         for part in self._hidden:
             part.setVisible(not presenting)
         self.blind.hide()
-        if presenting:
-            window.showFullScreen()
-        else:
-            window.restoreGeometry(self._before[0])
-            if not window.stage.holder:
-                window.restoreState(self._before[1])
+        # Only this flag changes, so that a maximised window comes back maximised.
+        state, full = window.windowState(), Qt.WindowState.WindowFullScreen
+        window.setWindowState(state | full if presenting else state & ~full)
         self._scale()
+        if not (presenting or window.stage.holder):
+            window.restoreState(self._docks)
 
     def _scale(self) -> None:
         """Size the type and the lines for the window, which reaches the screen's size late."""
