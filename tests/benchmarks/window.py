@@ -1,6 +1,6 @@
 """Time the window: its start, and each action up to the frame that shows it. It needs a display.
 
-python tests/benchmarks/window.py [start] [lessons] [MEGAPIXELS or IMAGE]...
+python tests/benchmarks/window.py [start] [lessons] [edits] [MEGAPIXELS or IMAGE]...
 """
 
 import compileall
@@ -20,6 +20,7 @@ use_one_blas_thread()  # As the program does.
 
 import numpy as np
 import PIL.Image
+import psutil
 import tifffile
 from PySide6.QtCore import QEventLoop, QPointF, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
@@ -28,6 +29,7 @@ import mshi_desktop
 from mshi_desktop.assets import samples
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.gui.furnishing import main_window
+from mshi_desktop.gui.tools.draw import BrushTool
 from mshi_desktop.lessons.words import lessons
 
 EMPTY = """
@@ -202,10 +204,35 @@ def actions(watch, path):
     )
     window.form.method.choose("mshi")
     session.change(detail=0.5)
+    watch.until(watch.idle)
+    print_peak()
     watch.time("Compare", window.comparing.toggle.trigger, done=watch.idle)
     window.comparing.leave()
+    print_peak()
+
+
+def print_peak():
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"{'Peak memory so far':34}{peak:6.1f} GB")
+
+
+def edits(watch, path):
+    """Paint one ever larger selection with 1,000 strokes, and take them all back."""
+    window, process = watch.window, psutil.Process()
+    window.opening.open(path)
+    watch.until(lambda: window.session.result and watch.idle())
+    window.toolbox.choose(BrushTool)
+    starts = (
+        np.random.default_rng(0).uniform(0.1, 0.9, (1000, 2)) * window.session.image.shape[::-1]
+    )
+    before, brush = process.memory_info().rss, window.toolbox.tool
+    watch.time("A stroke", lambda at: brush.use([tuple(at), tuple(at + 50)], True), starts)
+    print(f"{'Memory grew by':34}{(process.memory_info().rss - before) >> 20:6} MB")
+    steps = 0
+    while window.editor.undo.isEnabled():
+        window.editor.undo.trigger()
+        steps += 1
+    print(f"{'Strokes that can be undone':34}{steps:6}")
 
 
 def pages(watch):
@@ -240,6 +267,8 @@ def main(jobs, folder):
         watch = Stopwatch(window)
         if job == "lessons":
             pages(watch)
+        elif job == "edits":
+            edits(watch, photograph(6, folder))
         else:
             actions(watch, photograph(float(job), folder) if job[0].isdigit() else Path(job))
         window.close_unasked()
@@ -249,4 +278,4 @@ def main(jobs, folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1:] or ["start", "lessons", "0.25", "6", "24"], Path(scratch))
+        main(sys.argv[1:] or ["start", "lessons", "edits", "0.25", "6", "24"], Path(scratch))

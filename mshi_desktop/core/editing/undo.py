@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.image import Image
+from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.core.objects.project import Project, same_work
 
 MOST_STEPS = 1000
 MOST_BYTES = 128 << 20
 """Of what only earlier states hold. The latest edit can be undone whatever it takes."""
+LARGE_PIXELS = 1 << 14  # From this size on, a mask that is not in use is kept packed.
 OBJECT_BYTES = 600  # An object, its patch and their attributes, without the mask's pixels.
 
 
@@ -21,6 +23,8 @@ class _Entry(NamedTuple):
     """The plane that the edit changed, if any, to be shown when it is undone or redone."""
     size: int = 0
     """The bytes that this state holds and the next does not."""
+    large: tuple[Patch, ...] = ()
+    """The large patches among those."""
 
 
 class Undo:
@@ -55,6 +59,7 @@ class Undo:
         self._entries[self._now + (not continued) :] = [entry]
         self._trim()
         self._now, self._run = len(self._entries) - 1, run
+        self._stow()
 
     def turn(self, image: Image) -> None:
         """Show another plane, which is no step."""
@@ -84,12 +89,25 @@ class Undo:
         self._run = None
         if self._now != before:
             self.turn(self._entries[max(before, self._now)].image or shown)
+            self._stow()
+
+    def _stow(self) -> None:
+        planes = self.work.project.planes
+        in_use = {id(each.patch) for plane in planes for each in plane.objects}
+        in_use |= {id(plane.selection) for plane in planes}
+        for entry in self._entries:
+            for patch in entry.large:
+                if id(patch) not in in_use:
+                    patch.stow()
 
     def _weigh(self, index: int) -> None:
         if index >= 0:
             entry, later = self._entries[index : index + 2]
-            size = _bytes_beyond(entry.work.project, later.work.project)
-            self._entries[index] = entry._replace(size=size)
+            size, patches = _beyond(entry.work.project, later.work.project)
+            large = tuple(patch for patch in patches if patch.mask.size >= LARGE_PIXELS)
+            size += sum(patch.mask.size for patch in patches if patch.mask.size < LARGE_PIXELS)
+            size += sum(len(patch.packed[1]) for patch in large)
+            self._entries[index] = entry._replace(size=size, large=large)
 
     def _trim(self) -> None:
         self._weigh(len(self._entries) - 2)
@@ -99,9 +117,9 @@ class Undo:
             excess -= self._entries.pop(0).size
 
 
-def _bytes_beyond(earlier: Project, later: Project) -> int:
-    """Return about how much memory one project takes that another does not share."""
-    size = 0
+def _beyond(earlier: Project, later: Project) -> tuple[int, list[Patch]]:
+    """Return what one project holds and another does not: its patches, and the other bytes."""
+    size, patches = 0, []
     for plane in earlier.planes:
         image, twin = plane.image, later.held(plane.image.place)
         if twin is None or twin.image.pixels is not image.pixels:
@@ -109,12 +127,12 @@ def _bytes_beyond(earlier: Project, later: Project) -> int:
         if twin is None or twin.image.valid is not image.valid:
             size += image.valid.nbytes
         if twin is None or twin.selection is not plane.selection:
-            size += plane.selection.mask.nbytes
+            patches.append(plane.selection)
         if twin is None or twin.objects is not plane.objects:
             shared = {each.number: each for each in twin.objects} if twin else {}
             size += 8 * len(plane.objects)
             for each in plane.objects:
                 if (other := shared.get(each.number)) is not each:
-                    kept = other is not None and other.patch is each.patch
-                    size += OBJECT_BYTES + (0 if kept else each.patch.mask.nbytes)
-    return size
+                    size += OBJECT_BYTES
+                    patches += [each.patch] * (other is None or other.patch is not each.patch)
+    return size, patches

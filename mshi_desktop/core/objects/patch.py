@@ -1,8 +1,10 @@
 """A set of pixels, kept as a box and the mask inside it."""
 
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -58,6 +60,26 @@ class Patch:
         row, column = algorithms.deepest_pixel(self.mask)
         return self.top + row, self.left + column
 
+    @cached_property
+    def packed(self) -> tuple[tuple[int, ...], bytes]:
+        """The mask's shape and its pixels, in about a hundredth of the room."""
+        return self.mask.shape, zlib.compress(np.packbits(self.mask).data, 1)
+
+    def stow(self) -> None:
+        """Keep the mask only as `packed`, until it is next asked for."""
+        _ = self.packed
+        vars(self).pop("mask", None)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Mask:
+            if name != "mask" or "packed" not in vars(self):
+                raise AttributeError(f"'Patch' object has no attribute {name!r}")
+            shape, data = self.packed
+            bits = np.frombuffer(zlib.decompress(data), np.uint8)
+            mask = np.unpackbits(bits, count=shape[0] * shape[1]).view(bool).reshape(shape)
+            return vars(self).setdefault(name, mask)
+
     def within(self, box: Box) -> Mask:
         """Return a new mask of the pixels in any box."""
         out = np.zeros([span.stop - span.start for span in box], bool)
@@ -83,11 +105,13 @@ class Patch:
         return self.mask.size > 0
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Patch)
-            and self.box == other.box
-            and np.array_equal(self.mask, other.mask)
-        )
+        if self is other or not isinstance(other, Patch):
+            return self is other
+        if (self.top, self.left) != (other.top, other.left):
+            return False
+        if "mask" in vars(self) and "mask" in vars(other):
+            return np.array_equal(self.mask, other.mask)
+        return self.packed == other.packed
 
     def __hash__(self) -> int:
         return hash((self.top, self.left, self.mask.shape))

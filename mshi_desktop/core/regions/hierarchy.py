@@ -49,16 +49,6 @@ class Hierarchy:
         """Return how many merges a Detail makes: all of them at 0, and none at 1."""
         return int(np.searchsorted(self.heights, 1 - detail, side="right"))
 
-    def detail_at(self, merges: int) -> float:
-        """Return a Detail that makes these merges, and any later ones of the same height."""
-        if merges <= 0:
-            return 1.0
-        if merges >= self.merges:
-            return 0.0
-        height = self.heights[merges - 1]
-        following = np.searchsorted(self.heights, height, side="right")
-        return float(1 - (height + self.heights[following]) / 2) if following < self.merges else 0.0
-
     def lookup(self, merges: int) -> Array:
         """Return int32 (count + 1,): each base region's label, from 1, after so many merges."""
         return algorithms.cut_tree(self.parents, self.count, min(max(int(merges), 0), self.merges))

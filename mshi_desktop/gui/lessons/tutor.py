@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMenu
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import Image
@@ -15,27 +14,19 @@ from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.timeline import Position
 from mshi_desktop.drawing.scene import Overlays, Scene
 from mshi_desktop.drawing.tones import Tones
-from mshi_desktop.files.figures import (
-    ANIMATION_ENDINGS,
-    FIGURE_ENDINGS,
-    save_animation,
-    save_figure,
-)
 from mshi_desktop.files.figures.formulas import typeset
 from mshi_desktop.gui.lessons.desk import Desk
+from mshi_desktop.gui.lessons.handouts import Handouts
 from mshi_desktop.gui.lessons.sheet import SHOWN
 from mshi_desktop.gui.tools.probe import ProbeTool
 from mshi_desktop.gui.tools.select import PanTool
 from mshi_desktop.gui.widgets import action, timer
 from mshi_desktop.gui.worker import Job
 from mshi_desktop.lessons import materials, pages_of
-from mshi_desktop.lessons.figures import figure_of, frames_of
 from mshi_desktop.lessons.page import Findings, Knobs, Page, Situation
 from mshi_desktop.lessons.words import lessons
 from mshi_desktop.methods import recipe_for
 lazy from mshi_desktop.gui.window import MainWindow
-
-FRAME_SECONDS = 0.3
 
 
 class Tutor(QObject):
@@ -55,9 +46,7 @@ class Tutor(QObject):
         self._placed = self._setting_up = False
         back = action(self, "Previous Page", partial(self.turn, -1), "PgUp")
         onward = action(self, "Show the answer, or the next page", partial(self.turn, 1), "PgDown")
-        self.exports = QMenu(window)
-        self.exports.addAction("Figure…", self._export_figure)
-        self.exports.addAction("Animation…", self._export_animation)
+        self.exports = Handouts(self)
         self.desk = desk = Desk(window, back, onward, self.exports)
         desk.dock.addActions([back, onward])
         window.learning.presentation.turn = self.turn
@@ -207,7 +196,7 @@ class Tutor(QObject):
         (desk.side if page.live else desk.middle).show_panels(findings.panels)
         last = (self.lesson + 1, self.index + 1) == (len(lessons()), len(lessons()[-1].words))
         desk.onward.setText("Show" if not answer else "Finish" if last else "Next")
-        self.exports.actions()[1].setEnabled(bool(page.live or page.knobs))
+        self.exports.animation.setEnabled(bool(page.live or page.knobs))
         if findings.pixel and now.pixel == window.sights.pixel != findings.pixel:
             window.sights.point_at(findings.pixel)
         if first:
@@ -248,23 +237,3 @@ class Tutor(QObject):
         """An image that the learner opens here becomes their own."""
         if not self._setting_up:
             self.adopt(self.window.session.image)
-
-    def _export_figure(self) -> None:
-        if (page := self.page) and (now := self.now) and self.findings:
-            title = lessons()[self.lesson].words[page.key].title
-            self.window.exporting.save_as(
-                "Export Figure",
-                f"{title}{FIGURE_ENDINGS[0]}",
-                FIGURE_ENDINGS,
-                lambda path, _tick: save_figure(figure_of(page, now), path, title=title),
-            )
-
-    def _export_animation(self) -> None:
-        if (page := self.page) and self.now and self.findings:
-            now = replace(self.now, answered=True)
-            self.window.exporting.save_as(
-                "Export Animation",
-                lessons()[self.lesson].words[page.key].title + ANIMATION_ENDINGS[0],
-                ANIMATION_ENDINGS,
-                lambda path, tick: save_animation(frames_of(page, now), path, FRAME_SECONDS, tick),
-            )

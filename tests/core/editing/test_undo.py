@@ -38,17 +38,33 @@ def depth(steps):
     return count
 
 
-def test_a_thousand_edits_of_a_large_object_stay_within_the_budget():
-    steps = begin(plane(0, (1000, 1000)))
+def notched(column):
+    mask = np.ones((999, 1001), bool)
+    mask[0, column] = False
+    return mask
+
+
+def test_a_thousand_edits_of_a_large_object_all_come_back_from_little_memory():
+    steps = begin(plane(0, (999, 1001)))
     tracemalloc.start()
     for edit in range(1000):
-        mask = np.ones((1000, 1000), bool)
-        mask[0, edit] = False
-        steps.record(steps.work.with_objects([Object(1, Patch(0, 0, mask))]), "Brush")
+        steps.record(steps.work.with_objects([Object(1, Patch(0, 0, notched(edit)))]), "Brush")
+    steps.amend(lambda work: work)
+    for edit in reversed(range(1000)):
+        assert np.array_equal(steps.work.patch_of(1).mask, notched(edit))
+        steps.step(-1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert 0.9 * undo.MOST_BYTES < peak < 1.05 * undo.MOST_BYTES
-    assert depth(steps) > 100
+    assert peak < 16 << 20
+
+
+def test_edits_that_cannot_be_packed_stay_within_the_budget(monkeypatch):
+    monkeypatch.setattr(undo, "MOST_BYTES", 1 << 20)
+    steps, chance = begin(plane(0, (400, 400))), np.random.default_rng(0)
+    for _ in range(100):
+        speckles = Patch(0, 0, chance.random((400, 400)) < 0.5)
+        steps.record(steps.work.with_objects([Object(1, speckles)]), "Brush")
+    assert depth(steps) == pytest.approx((1 << 20) / (400 * 400 / 8), rel=0.1)
 
 
 def test_small_edits_are_all_kept_and_the_latest_always_is(monkeypatch):

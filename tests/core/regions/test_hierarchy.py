@@ -78,14 +78,6 @@ def test_the_graph_and_the_tree_are_well_formed(pixels):
     assert (tree.merges_at(1), tree.merges_at(0)) == (0, tree.merges)
 
 
-def test_detail_at_inverts_merges_at(photograph):
-    tree = hierarchy_of(photograph)
-    for merges in range(tree.merges + 1):
-        made = tree.merges_at(tree.detail_at(merges))
-        assert made >= merges
-        assert len(set(tree.heights[max(merges - 1, 0) : made])) == min(merges, 1)
-
-
 def test_detail_is_useful_over_its_range():
     tree = hierarchy_of(samples()["astronaut"].path)
     counts = [tree.count - tree.merges_at(detail) for detail in (0.1, 0.3, 0.5, 0.7, 0.9)]
