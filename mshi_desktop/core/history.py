@@ -59,17 +59,19 @@ class History:
         self._add(0, State(working.levels))
 
     def extend(self, tick: Tick) -> None:
-        """Compute one more step."""
-        index = len(self.records)
+        """Compute one more step. A stopped run may still be at it when the next begins."""
+        index, shown = len(self.records), None
 
         def show(levels: Levels) -> None:
-            self.unfinished = Unfinished(index, levels)
+            nonlocal shown
+            self.unfinished = shown = Unfinished(index, levels)
 
         before = Watched(**vars(self.state(index - 1, tick)), show=show)
         try:
             self._add(index, self.method.advance(self.working, before, tick))
         finally:
-            self.unfinished = None
+            if self.unfinished is shown:
+                self.unfinished = None
 
     def state(self, index: int, tick: Tick = no_tick) -> State:
         """Return a step's state, computing it again from the nearest kept step if need be."""

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
+from typing import NamedTuple
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Labels, Mask
+from mshi_desktop.core.deferred import Deferred
 from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.method import Ending
@@ -21,24 +23,43 @@ from mshi_desktop.errors import MshiError
 from mshi_desktop.hooks import Tick, no_tick
 
 
+class Start(NamedTuple):
+    """What preparing an image gives. `Result` describes each part."""
+
+    used: Recipe
+    history: History
+    earlier: Result | None
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     """The steps of a run, and the regions of its last step."""
 
     image: Image = field(repr=False)
-    recipe: Recipe = field(repr=False)
+    recipe: Recipe
     """As it was asked for."""
-    used: Recipe
-    """With each automatic value as it was chosen for this image."""
-    history: History = field(repr=False)
+    start: Deferred[Start] = field(repr=False)
+    """A run that was stopped while preparing returns at once, and prepares on first use."""
     last: int = 0
     """The index of the last step. The history may hold later ones, from another threshold."""
     ending: Ending | None = None
     """Why the run ended; None while it is still going."""
     regions: Regions | None = field(default=None, repr=False)
     """None if the run did not build them. `cut` then builds its own."""
-    earlier: Result | None = field(default=None, repr=False)
-    """The run whose last step this one started from, if the recipe has an earlier method."""
+
+    @property
+    def used(self) -> Recipe:
+        """The recipe, with each automatic value as it was chosen for this image."""
+        return self.start.get().used
+
+    @property
+    def history(self) -> History:
+        return self.start.get().history
+
+    @property
+    def earlier(self) -> Result | None:
+        """The run whose last step this one started from, if the recipe has an earlier method."""
+        return self.start.get().earlier
 
     @property
     def steps(self) -> tuple[Step, ...]:

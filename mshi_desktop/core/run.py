@@ -1,20 +1,23 @@
 """The one loop that runs any method, for the window, the command and the API alike."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from mshi_desktop import algorithms
+from mshi_desktop.core.deferred import Deferred
 from mshi_desktop.core.history import History
 from mshi_desktop.core.image import Image
-from mshi_desktop.core.levels.spaces import space_for
+from mshi_desktop.core.levels.spaces import Space, space_for
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.memory import require_room
-from mshi_desktop.core.method import Ending
+from mshi_desktop.core.method import Ending, Method
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.regions.hierarchy import automatic_min_size
-from mshi_desktop.core.result import Result
+from mshi_desktop.core.result import Result, Start
 from mshi_desktop.errors import Cancelled
-from mshi_desktop.hooks import NO_HOOKS, Hooks
+from mshi_desktop.hooks import NO_HOOKS, Hooks, Tick
 
 Watch = Callable[[Result], None]
 
@@ -34,12 +37,13 @@ def run(
         watch: gets the unfinished result before each piece of work.
         tree: whether to build the merge tree even if the recipe's labels do not need it.
     """
-    previous = previous if previous and previous.image is image else None
+    previous = previous if previous and previous.image is image and previous.start.known else None
     try:
         result = _begin(image, recipe, hooks, previous)
-    except Cancelled:  # In the earlier method, so this one has no input but the image.
+    except Cancelled:  # Half of an earlier method is no input for this one, which leaves the image.
         alone = recipe.model_copy(update={"earlier": None})
-        return run(image, alone, Hooks(cancel=lambda: True))
+        start = Deferred(lambda: _begin(image, alone, NO_HOOKS, previous).start.get())
+        return Result(image, alone, start, ending=_stopped(recipe.method, 0))
     result = _take_steps(result, hooks, watch)
 
     if previous and previous.regions and _zones(previous) == _zones(result):
@@ -60,7 +64,6 @@ def _begin(image: Image, recipe: Recipe, hooks: Hooks, previous: Result | None) 
     if previous and _course(previous.recipe) == _course(recipe):
         history, earlier = previous.history, previous.earlier
     else:
-        hooks.announce("Preparing")
         history, earlier = _new_history(image, recipe, hooks, previous)
     min_size = recipe.regions.min_size or automatic_min_size(history.working)
     chosen = {
@@ -71,7 +74,8 @@ def _begin(image: Image, recipe: Recipe, hooks: Hooks, previous: Result | None) 
     }
     if earlier:  # The two methods may each have chosen their own.
         chosen["preparation"] = recipe.preparation
-    return Result(image, recipe, recipe.model_copy(update=chosen), history, earlier=earlier)
+    start = Start(recipe.model_copy(update=chosen), history, earlier)
+    return Result(image, recipe, Deferred.of(start))
 
 
 def _new_history(
@@ -80,20 +84,28 @@ def _new_history(
     """Return a history of no steps, and the earlier method's run that it starts from."""
     if previous and _input(previous.recipe) == _input(recipe):
         before, earlier = previous.history, previous.earlier
-        space = before.working.space
-        method = recipe.method.resolved(space)
-        if method.grid_step(space) == before.method.grid_step(space):
-            return History(before.working, method), earlier
     else:
         require_room(image, recipe.preparation.channels)
-        preparation, earlier = recipe.preparation, _run_earlier(image, recipe, hooks, previous)
-        source = preparation.limit(image)
-        if earlier:
-            source = replace(source, pixels=earlier.steps[-1].pixels)
-        lab = _colour_space(recipe) == "lab"
-        space = space_for(source, preparation.channels, lab, preparation.balance_channels)
+        before, earlier = None, _run_earlier(image, recipe, hooks, previous)
+
+    def prepare(tick: Tick) -> History:
+        space = before.working.space if before else _space(image, recipe, earlier, tick)
         method = recipe.method.resolved(space)
-    return History(Working.of(space, method.grid_step(space)), method), earlier
+        step = method.grid_step(space)
+        if before and step == before.method.grid_step(space):
+            return History(before.working, method)
+        return History(Working.of(space, step, tick), method)
+
+    return algorithms.stoppable(prepare, math.prod(image.shape), hooks.stage("Preparing")), earlier
+
+
+def _space(image: Image, recipe: Recipe, earlier: Result | None, tick: Tick) -> Space:
+    preparation, lab = recipe.preparation, _colour_space(recipe) == "lab"
+    source = preparation.limit(image)
+    if earlier:
+        source = replace(source, pixels=earlier.steps[-1].pixels)
+    tick(0.0)
+    return space_for(source, preparation.channels, lab, preparation.balance_channels)
 
 
 def _run_earlier(
@@ -105,7 +117,7 @@ def _run_earlier(
     begun = _begin(image, first, hooks, previous and (previous.earlier or previous))
     result = _take_steps(begun, hooks, None)
     if result.cancelled:
-        raise Cancelled  # Half of the earlier method is no input for this one.
+        raise Cancelled
     return result
 
 
@@ -118,12 +130,17 @@ def _take_steps(result: Result, hooks: Hooks, watch: Watch | None) -> Result:
             if watch:
                 watch(replace(result, last=last))
             try:
-                history.extend(hooks.stage(method.stage(last + 1)))
+                tick = hooks.stage(method.stage(last + 1))
+                algorithms.stoppable(history.extend, history.working.levels.size, tick)
             except Cancelled:
-                ending = Ending("cancelled", f"Stopped on request after {method.counted(last)}")
+                ending = _stopped(method, last)
                 break
         numbers.append(history.records[last + 1].quantities)
     return replace(result, last=len(numbers) - 1, ending=ending)
+
+
+def _stopped(method: Method, steps: int) -> Ending:
+    return Ending("cancelled", f"Stopped on request after {method.counted(steps)}")
 
 
 def _colour_space(recipe: Recipe) -> str:

@@ -1,6 +1,7 @@
 """Time long runs and large images, and measure their memory. Needs Linux and 6 GB.
 
-python tests/benchmarks/scale.py [passes] [sizes] [kinds] [hundred] [budget] [stop] [start]
+python tests/benchmarks/scale.py [passes] [sizes] [kinds] [hundred] [budget] [stop] [stop_hundred]
+                                 [start]
 """
 
 import multiprocessing
@@ -21,8 +22,9 @@ import mshi_desktop as mshi
 from mshi_desktop.core.history import History
 from mshi_desktop.core.objects.finding import FindSettings, find
 from mshi_desktop.core.run import run
+from mshi_desktop.errors import Cancelled
 from mshi_desktop.hooks import Hooks, no_tick
-from mshi_desktop.methods import recipe_for
+from mshi_desktop.methods import METHODS, recipe_for
 
 SMALL, LARGE, HUGE = (1265, 1897), (4000, 6000), (10_000, 10_000)
 FIRST_START = """
@@ -164,27 +166,44 @@ def budget():
 
 
 def checks_of(work):
-    """Return the longest time for which each stage of `work(hooks)` could not be stopped."""
+    """Return the longest time for which each stage of `work(hooks)` could not be stopped.
+
+    The work is stopped at its third step. The wait for it to return then counts too.
+    """
     checks, stages = [time.perf_counter()], ["Preparing"]
 
     def progress(stage, _done):
         checks.append(time.perf_counter())
         stages.append(stage.split()[0])
+        if stage.endswith(" 3"):
+            raise Cancelled
 
     work(Hooks(progress))
     gaps = np.diff([*checks, time.perf_counter()])
     return {stage: gaps[np.array(stages) == stage].max() for stage in dict.fromkeys(stages)}
 
 
+def longest_waits(kind, shape):
+    """Print a line for each method: the longest wait in each of its stages."""
+    small, image = KINDS[kind](300, 300), mshi.Image.from_array(KINDS[kind](*shape))
+    works = {name: partial(run, image, recipe_for(name)) for name in METHODS}
+    works["mshi"] = partial(run, image, recipe_for(max_passes=2))
+    works["find objects"] = lambda hooks: find(image, FindSettings(), hooks.stage("Finding"))
+    for name, work in works.items():
+        mshi.segment(small, name).cut() if name in METHODS else mshi.find_objects(small)
+        gaps = checks_of(work)
+        waits = ", ".join(f"{stage} {1000 * gap:.0f}" for stage, gap in gaps.items())
+        print(f"  {name:32}{waits} ms", flush=True)
+
+
 def stop():
-    """The longest wait for Stop at 24 megapixels"""
-    labels_of(photographs(300, 300)), mshi.find_objects(photographs(300, 300))
-    image = mshi.Image.from_array(photographs(*LARGE))
-    gaps = checks_of(partial(run, image, recipe_for(max_passes=2)))
-    finding = checks_of(lambda hooks: find(image, FindSettings(), hooks.stage("Finding")))
-    gaps["Finding"] = finding["Finding"]
-    for stage, gap in gaps.items():
-        print(f"  {stage:32}{1000 * gap:6.0f} ms")
+    """The longest wait for Stop at 24 megapixels, in each method's first two steps"""
+    longest_waits("colour", LARGE)
+
+
+def stop_hundred():
+    """The same at 100 megapixels"""
+    longest_waits("colour", HUGE)
 
 
 def start():
@@ -197,4 +216,4 @@ def start():
 
 
 if __name__ == "__main__":
-    run_sections(passes, sizes, kinds, hundred, budget, stop, start)
+    run_sections(passes, sizes, kinds, hundred, budget, stop, stop_hundred, start)

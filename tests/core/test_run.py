@@ -1,8 +1,12 @@
+import threading
+
 import numba
 import numpy as np
 
 import mshi_desktop as mshi
+from mshi_desktop.algorithms import parallel
 from mshi_desktop.core import history
+from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.run import run
 from mshi_desktop.hooks import Hooks
@@ -55,6 +59,28 @@ def test_a_method_can_start_from_an_earlier_ones_last_step(grey_photograph):
     expected = mshi.mean_shift_filter(mshi.mean_shift_filter(grey_photograph, 2, 20), 5, 6)
     np.testing.assert_array_equal(result.steps[-1].pixels, expected)
     np.testing.assert_array_equal(result.image.pixels, grey_photograph)
+
+
+def test_a_run_stopped_while_preparing_returns_at_once_and_is_still_whole(photograph, monkeypatch):
+    whole, prepare = mshi.segment(photograph), Working.of
+    begun, may_end, ended = threading.Event(), threading.Event(), threading.Event()
+
+    def slowly(*arguments):
+        begun.set()
+        may_end.wait(10)
+        ended.set()
+        return prepare(*arguments)
+
+    monkeypatch.setattr(parallel, "BAND_PIXELS", 1000)
+    monkeypatch.setattr(Working, "of", slowly)
+    stopped = mshi.segment(photograph, cancel=begun.is_set)
+    assert (stopped.ending.message, ended.is_set()) == ("Stopped on request after 0 passes", False)
+    may_end.set()
+    np.testing.assert_array_equal(
+        run(stopped.image, whole.recipe, previous=stopped).labels, whole.labels
+    )
+    assert stopped.used == whole.used
+    assert [step.entropy for step in stopped.steps] == [whole.steps[0].entropy]
 
 
 def test_the_recorded_values_repeat_the_run(photograph):

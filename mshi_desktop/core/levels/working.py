@@ -9,6 +9,7 @@ from mshi_desktop.arrays import Array, Levels, with_channels
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.levels.grids import Grid
 from mshi_desktop.core.levels.spaces import Space
+from mshi_desktop.hooks import Tick, no_tick
 
 Window = tuple[slice, slice]
 """Rows and columns of an image, with strides."""
@@ -25,7 +26,7 @@ class Working:
     """0 where a pixel is not valid."""
 
     @classmethod
-    def of(cls, space: Space, step: float) -> Working:
+    def of(cls, space: Space, step: float, tick: Tick = no_tick) -> Working:
         """Put the image of `space` on its grid of about this step."""
         grid, valid = space.grid(step), space.image.valid
         levels = np.empty(space.pixels.shape, np.uint16)
@@ -37,7 +38,7 @@ class Working:
             else:
                 levels[band] = grid.levels(np.where(usable, pixels, 0)) * usable
 
-        algorithms.spread(convert, algorithms.bands(levels.shape))
+        algorithms.spread(convert, algorithms.bands(levels.shape), tick)
         return cls(space, grid, levels)
 
     @property
