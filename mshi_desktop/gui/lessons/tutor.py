@@ -52,7 +52,9 @@ class Tutor(QObject):
         window.learning.presentation.turn = self.turn
 
         self._study_soon = timer(self, 0, self._study)
-        for signal in (window.timeline_cursor.moved, window.sights.changed, window.themes.changed):
+        # A result arrives just before its run counts as ended.
+        changes = window.timeline_cursor.moved, window.session.running_changed
+        for signal in (*changes, window.sights.changed, window.themes.changed):
             signal.connect(self._study_soon.start)
         for signal in (window.themes.changed, window.stage.changed):
             signal.connect(self._arrange)
