@@ -8,6 +8,7 @@ from mshi_desktop.api.recipes import first_project
 from mshi_desktop.batch.folder import Folder, mark_beside, numbered_rules
 from mshi_desktop.batch.items import Item
 from mshi_desktop.batch.records import Mark
+from mshi_desktop.core.editing.declaring import with_channel_names
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.objects.project import Category, Project
 from mshi_desktop.core.recipe import Recipe, Rule
@@ -43,6 +44,7 @@ def save_correction(
         finished=finished,
         own_scale=plan.scaled(project.scale).scale != plan.scale,
         own_rules=numbered_rules(project) != numbered_rules(plan),
+        own_names=project.plane.image.reading.channel_names != plan.reading.channel_names,
         categories=sorted(categories_in_use(project)),
     )
     make_folder(path.parent)
@@ -62,10 +64,14 @@ def discard_correction(folder: Folder, item: Item) -> None:
 def load_correction(folder: Folder, item: Item, mark: Mark) -> tuple[Project, SavedView]:
     """Return the image's project. Its objects and settings are its own for good.
 
-    The categories are the folder's, and so are the rules and the scale unless it has its own.
+    The categories are the folder's, and so are the rules, the scale and the channels' names
+    unless it has its own.
     """
     plan, (project, view) = folder.plan, load_project(folder.project_path(item))
     project = among_categories(project, plan.categories)
+    names = plan.reading.channel_names
+    if names and not mark.own_names and len(names) == len(project.plane.image.channel_names):
+        project = with_channel_names(project, names)
     rules = project.recipe.rules if mark.own_rules else plan.recipe.rules
     recipe = project.recipe.model_copy(update={"rules": rules})
     project = replace(project, recipe=recipe, scale=project.scale if mark.own_scale else plan.scale)

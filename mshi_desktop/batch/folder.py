@@ -120,8 +120,14 @@ class Folder:
         """The recipe's part of a basis: for an image as it was run, and for a corrected one."""
         data = plan_to_data(self.plan) | dict.fromkeys(("exports", "categories", "pair"))
         data |= {"rules": numbered_rules(self.plan), "find_category": self.plan.found_number}
-        shared = [data[key] for key in ("rules", "pixel_size", "pixel_unit", "find_objects")]
-        return _digest(data), _digest(shared)
+        shared = "rules", "pixel_size", "pixel_unit", "channel_names", "find_objects"
+        return _digest(data), _digest([data[key] for key in shared])
+
+    @cached_property
+    def taking(self) -> str:
+        """A digest of what decides which images the files make."""
+        data = plan_to_data(self.plan)
+        return _digest(data["plane"], data["projection"], data["pair"])
 
     @cached_property
     def _form(self) -> str:

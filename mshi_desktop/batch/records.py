@@ -38,6 +38,8 @@ class Record(Note):
     """A digest of all that decides the measurements."""
     form: str = ""
     """One of all else that the exports depend on, or that gives reason to doubt them."""
+    taking: str = ""
+    """One of what decides which images a folder's files make."""
     error: str = ""
     warning: str = ""
     planes: list[int] = []
@@ -60,6 +62,8 @@ class Mark(Note):
     finished: bool = False
     own_scale: bool = True
     own_rules: bool = True
+    own_names: bool = True
+    """Those of its channels."""
     categories: list[int] = []
     """The numbers that its objects have."""
 

@@ -14,7 +14,7 @@ from mshi_desktop.batch.items import BOOKS, Item
 from mshi_desktop.batch.pools import Pool, cluster_pool, core_count, local_pool
 from mshi_desktop.batch.records import Record
 from mshi_desktop.batch.tables import write_tables
-from mshi_desktop.batch.task import NeedsRoom, record_failure
+from mshi_desktop.batch.task import NeedsRoom, forget_untaken, record_failure
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.writing import write_bytes
 
@@ -77,6 +77,7 @@ class Batch:
         folder.settle()
         write_bytes(folder.out / STARTED, b"")
         _remove_drafts(folder, items)
+        forget_untaken(folder, items)
         for item in items:
             self._take_up(item)
         self._watch(self._report, None)

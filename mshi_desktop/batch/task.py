@@ -10,7 +10,7 @@ from typing import Any
 from mshi_desktop.api.recipes import Outcome, carry_out, outcome_of
 from mshi_desktop.batch.corrections import load_correction, same_image, same_pixels
 from mshi_desktop.batch.folder import Folder
-from mshi_desktop.batch.items import OUTPUT, Item
+from mshi_desktop.batch.items import BOOKS, OUTPUT, Item
 from mshi_desktop.batch.records import Mark, Record
 from mshi_desktop.batch.summary import by_category, summary_of
 from mshi_desktop.core.image import Image
@@ -75,6 +75,19 @@ def forget(folder: Folder, item: Item) -> None:
     folder.record_path(item).unlink(missing_ok=True)
 
 
+def forget_untaken(folder: Folder, items: list[Item]) -> None:
+    """Remove the results of planes, projections and pairs that only an earlier recipe took.
+
+    Those of a file that has merely gone stay, since no run could make them again.
+    """
+    taken = {folder.record_path(standing.item) for standing in folder.standings(items)}
+    for path in {*(folder.out / BOOKS).glob("*.record")} - taken:
+        if (record := Record.read(path)) and record.taking not in ("", folder.taking):
+            _remove(folder, record.outputs)
+            with suppress(OSError):
+                path.unlink()
+
+
 def planes_of(folder: Folder, image: Image) -> list[int]:
     """Return the planes of an image's file that the recipe takes, if this is the first."""
     if image.plane or not folder.plan.every_plane:
@@ -126,17 +139,24 @@ def _written(
 
 def _kept(folder: Folder, item: Item, record: Record, rows: str = "") -> Record:
     _remove_outputs(folder, item, record.outputs)
+    record = record.model_copy(update={"taking": folder.taking})
     record.write(folder.record_path(item), rows.encode(errors="replace"))
     return record
 
 
 def _remove_outputs(folder: Folder, item: Item, but: Iterable[str]) -> None:
     """Remove what an earlier run wrote for this image, which would pass for current."""
-    earlier, place = Record.read(folder.record_path(item)), PurePosixPath(item.name).parent
-    for name in {*(earlier.outputs if earlier else ())} - {*but}:
-        if OUTPUT.fullmatch(file := PurePosixPath(name).name):
+    if earlier := Record.read(folder.record_path(item)):
+        _remove(folder, {*earlier.outputs} - {*but})
+
+
+def _remove(folder: Folder, outputs: Iterable[str]) -> None:
+    """Records may come from elsewhere, so only exports among the results are believed."""
+    for path in (folder.out / name for name in outputs):
+        inside = path.is_relative_to(folder.out) and ".." not in path.parts
+        if inside and OUTPUT.fullmatch(path.name):
             with suppress(OSError):
-                (folder.out / place / file).unlink()
+                path.unlink()
 
 
 def _sentence(item: Item, error: Exception) -> str:

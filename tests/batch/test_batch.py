@@ -201,7 +201,14 @@ def test_planes_projections_and_an_empty_first_plane(tmp_path, out):
 
     assert found() == {0: 0, 1: 3, 2: 4, 3: 2}
     assert found(projection=True) == {0: 3, 2: 4}
+    assert sorted(p.name for p in out.glob("*.tif")) == [
+        "s_max.labels.tif",
+        "s_plane2_max.labels.tif",
+    ]
     assert found(plane=3) == {3: 2}
+    (source / "s.tif").rename(source / "t.tif")  # The results of a file that has gone stay.
+    found(plane=3)
+    assert sorted(p.name[:8] for p in out.glob("*.tif")) == ["s_plane3", "t_plane3"]
 
 
 def test_a_correction_outlasts_every_run_and_follows_the_rules_and_the_scale(source, out, tmp_path):
@@ -219,6 +226,15 @@ def test_a_correction_outlasts_every_run_and_follows_the_rules_and_the_scale(sou
     assert (summary(out).objects[2], project.read_bytes()) == (2, kept)
     with pytest.raises(MshiError, match="holds the results of"):
         run_batch(shutil.copytree(source, tmp_path / "other"), out)
+
+
+def test_a_correction_follows_the_folders_names_for_the_channels(source, out):
+    for path in source.rglob("*.png"):
+        iio.imwrite(path, np.dstack([iio.imread(path)] * 3))
+    run_batch(source, out, find_objects=True)
+    correct(source, out, 2)
+    report = run_batch(source, out, channel_names=["a", "GFP", "c"], rules={"Lit": "GFP mean > 99"})
+    assert (report.failed, summary(out).count_Lit.tolist()) == ({}, [1, 2, 2])
 
 
 def test_a_rule_that_an_image_cannot_answer_fails_it(source, out):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.objects.patch import Patch
-from mshi_desktop.core.objects.project import Plane
+from mshi_desktop.core.objects.project import Plane, Project
 from mshi_desktop.core.reading import Reading
 from mshi_desktop.errors import MshiError
 
@@ -27,18 +27,32 @@ def rename_channel(work: Work, channel: int, name: str) -> Work:
     except MshiError:
         raise MshiError("Each channel needs a name of its own.") from None
     assert new
-    work = with_images(work, lambda it: it.with_names(new) if it.channel_names == old else it)
+    return replace(work, project=with_channel_names(work.project, new))
+
+
+def with_channel_names(project: Project, new: tuple[str, ...]) -> Project:
+    """Give the channels other names, in the images and in the rules that measure them."""
+    old = project.plane.image.channel_names
+    planes = tuple(
+        replace(each, image=each.image.with_names(new)) if each.image.channel_names == old else each
+        for each in project.planes
+    )
     # A column's name is the channel's and one more word, such as "DAPI mean".
+    names = "|".join(f"({re.escape(name)})" for name in old)
     column = re.compile(
-        rf"(^\s*|,\s*| and ){re.escape(old[channel])}(?= \w+(\s*[<>=!≤≥]| (is|above|below) ))", re.I
+        rf"(^\s*|,\s*| and )(?:{names})(?= \w+(?:\s*[<>=!≤≥]| (?:is|above|below) ))", re.I
     )
-    recipe = work.project.recipe
+
+    def renamed(found: re.Match[str]) -> str:
+        assert found.lastindex
+        return found[1] + new[found.lastindex - 2]
+
     rules = tuple(
-        rule._replace(condition=column.sub(lambda found: found[1] + new[channel], rule.condition))
-        for rule in recipe.rules
+        rule._replace(condition=column.sub(renamed, rule.condition))
+        for rule in project.recipe.rules
     )
-    recipe = recipe.model_copy(update={"rules": rules})
-    return replace(work, project=replace(work.project, recipe=recipe))
+    recipe = project.recipe.model_copy(update={"rules": rules})
+    return replace(project, planes=planes, recipe=recipe)
 
 
 def _on(plane: Plane, image: Image) -> Plane:
