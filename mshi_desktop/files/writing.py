@@ -54,6 +54,10 @@ def make_folder(folder: Path) -> None:
         raise MshiError(f"Cannot make the folder {folder}: {error.strerror}.") from error
 
 
+def is_png(path: Path) -> bool:
+    return path.suffix.lower() == ".png"
+
+
 def png_bytes(pixels: Array) -> bytes:
     # Runs of Paeth's differences pack as well as the default does, in a third of the time.
     quick: Any = {"filter": imagecodecs.PNG.FILTER.PAETH, "strategy": imagecodecs.PNG.STRATEGY.RLE}
@@ -66,7 +70,7 @@ def write_pixels(
 ) -> None:
     """Write an array as PNG or TIFF, by the path's ending. Its last channel may be opacity."""
     channels = pixels.shape[2] - alpha if pixels.ndim == 3 else 1
-    if path.suffix.lower() == ".png":
+    if is_png(path):
         if pixels.dtype not in (np.uint8, np.uint16) or not (colour or channels == 1):
             raise MshiError(f"PNG cannot hold the values of {path.name}; save it as .tif instead.")
         write_bytes(path, png_bytes(pixels))

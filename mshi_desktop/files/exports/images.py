@@ -11,7 +11,7 @@ from mshi_desktop.core.regions.measurements import UNSCALED, usable_size
 from mshi_desktop.drawing.tones import shade
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.exports.subject import Subject
-from mshi_desktop.files.writing import write_pixels
+from mshi_desktop.files.writing import is_png, write_pixels
 
 ASCII, GDAL_NODATA = 2, 42113
 
@@ -48,12 +48,18 @@ def cutout(subject: Subject) -> Array:
 
 def write_step(subject: Subject, path: Path) -> None:
     image, pixels = subject.image, _current_pixels(subject)
-    alpha = not image.valid.all()
+    alpha, nodata = not image.valid.all(), ""
     if alpha and pixels.dtype.kind == "f":
-        pixels[~image.valid], alpha = np.nan, False
+        pixels[~image.valid], alpha, nodata = np.nan, False, "nan"
     elif alpha:
-        pixels = np.dstack([pixels, image.valid * pixels.dtype.type(np.iinfo(pixels.dtype).max)])
-    write_pixels(path, pixels, image.kind == "colour", alpha, **_placing(subject))
+        limits = np.iinfo(pixels.dtype)
+        # GDAL heeds the opacity of few kinds of image, but always a nodata value.
+        ends = (limits.min, limits.max) if image.georeference and not is_png(path) else ()
+        if unused := [end for end in ends if end not in pixels[image.valid]]:
+            pixels[~image.valid], alpha, nodata = unused[0], False, str(unused[0])
+        else:
+            pixels = np.dstack([pixels, image.valid * pixels.dtype.type(limits.max)])
+    write_pixels(path, pixels, image.kind == "colour", alpha, **_placing(subject, nodata))
 
 
 def _current_pixels(subject: Subject) -> Array:

@@ -179,6 +179,17 @@ def test_a_cropped_geotiffs_exports_land_on_the_sources_coordinates(
     assert rasterio.CRS.from_user_input(named).to_string().startswith(expected)
 
 
+@pytest.mark.parametrize(("dtype", "nodata"), [("int16", -9999), ("float32", -1), ("uint8", 9)])
+def test_a_maps_step_has_no_value_where_its_source_had_none(save, target, tmp_path, dtype, nodata):
+    band = target.astype(dtype)
+    band[:4], band[-4:] = nodata, 0
+    place = {"crs": "EPSG:32633", "transform": NORTH_UP, "height": 60, "width": 80}
+    with rasterio.open(tmp_path / "a.tif", "w", count=1, dtype=dtype, nodata=nodata, **place) as f:
+        f.write(band, 1)
+    with rasterio.open(save("step", Subject.of(mshi.segment(tmp_path / "a.tif")))) as file:
+        np.testing.assert_array_equal(file.read_masks() > 0, [band != nodata])
+
+
 def test_map_exports_of_a_plain_image_are_refused(save, annotated):
     with pytest.raises(mshi.MshiError, match="no place on a map"):
         save("map", annotated)
