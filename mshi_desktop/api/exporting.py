@@ -26,7 +26,7 @@ from mshi_desktop.files.exports.subject import LACKING
 from mshi_desktop.files.importing import labels_in, take_labels
 from mshi_desktop.files.projects.document import SavedView
 from mshi_desktop.files.projects.loading import load_project
-from mshi_desktop.files.reading import PathLike
+from mshi_desktop.files.reading import ENDINGS, PathLike
 from mshi_desktop.files.writing import make_folder
 from mshi_desktop.hooks import NO_HOOKS, Hooks
 
@@ -61,8 +61,10 @@ def export(
         raise unknown("content", of, CONTENTS)
     if isinstance(source, Result):
         subjects: Iterable[Subject] = [subject_of(source, objects)]
+    elif isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in ENDINGS:
+        raise MshiError(f"{Path(source).name} is an image; give what segment returns for it.")
     elif objects is None and isinstance(source, str | os.PathLike):
-        subjects = project_subjects(*load_project(Path(source)))
+        subjects = project_subjects(*load_project(Path(source)), of)
     else:
         raise MshiError("Give what segment returns, or the path of a project without objects=.")
     subjects = (each.at_step(step) for each in subjects)
@@ -95,12 +97,15 @@ def subject_of(result: Result, objects: PathLike | ArrayLike | None = None) -> S
 
 
 def project_subjects(
-    project: Project, view: SavedView, hooks: Hooks = NO_HOOKS
+    project: Project, view: SavedView, of: Content | None = None, hooks: Hooks = NO_HOOKS
 ) -> Iterator[Subject]:
-    """Run each plane that the project holds, and yield it as it was being looked at."""
-    worked = any(plane.objects or plane.selection for plane in project.planes)
-    for index, plane in enumerate(project.planes):
-        result = run(plane.image, project.recipe, hooks)
+    """Run each plane that the project holds, and yield it as it was being looked at.
+
+    The plane in view is left out if only others have the objects that are to be exported.
+    """
+    worked = [n for n, plane in enumerate(project.planes) if plane.objects or plane.selection]
+    for index in worked if worked and of in (None, "objects") else range(len(project.planes)):
+        result = run(project.planes[index].image, project.recipe, hooks)
         content: Content = "objects" if worked else "regions"
         subject = Subject.of(result, content, replace(project, shown=index))
         yield subject.seen_as(view)

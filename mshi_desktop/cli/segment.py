@@ -103,7 +103,7 @@ def _of_project(given: argparse.Namespace, hooks: Hooks) -> Iterator[Subject]:
             raise MshiError(f"--{flag} is for an image; a project has its own, so leave it out.")
     project, view = load_project(given.image[0])
     project = replace(project, recipe=project.recipe.changed(**settings_from(given)))
-    return exporting.project_subjects(project, view, hooks)
+    return exporting.project_subjects(project, view, given.of, hooks)
 
 
 def _summary(subject: Subject) -> str:

@@ -85,6 +85,11 @@ class Preparation(Settings):
             raise ValueError(f"must lie within {FARTHEST:,} px")
         return area
 
+    @field_validator("channels", mode="before")
+    @classmethod
+    def _one_or_more(cls, value: Any) -> Any:
+        return (value,) if isinstance(value := cls._plain(value), int) else value
+
     @field_validator("channels")
     @classmethod
     def _numbered_from_one(cls, channels: tuple[int, ...] | None) -> tuple[int, ...] | None:

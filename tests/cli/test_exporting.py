@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import imageio.v3 as iio
@@ -79,11 +78,13 @@ def test_objects_are_found_or_else_taken_from_labels(source, marked, tmp_path):
 
 def test_a_project_gives_each_planes_objects_with_its_scale_and_rules(project, source, tmp_path):
     source.unlink()
-    files = segment(project, "--export", "csv,coco")
+    files = segment(project, "--export", "csv,cutout")
     table = pandas.read_csv(files["a.measurements.csv"], keep_default_na=False)
     rows = table[["object", "category", "area_mm2"]].values.tolist()
     assert rows == [[4, "bright", 1600], [9, "", 4800]]
-    assert json.loads(files["a_plane1.coco.json"].read_bytes())["annotations"] == []
+    assert sorted(files) == ["a.cutout.png", "a.measurements.csv"]
+    with pytest.raises(mshi.MshiError, match="is an image"):
+        export(source, tmp_path / "api")
     first, _ = export(project, tmp_path / "api", "csv", of="regions")
     assert len(pandas.read_csv(first)) == 4
 

@@ -104,7 +104,7 @@ def test_a_difference_in_the_fifth_channel_alone_gives_two_regions():
 
 def test_unchosen_channels_decide_nothing_and_stay_as_they_are():
     pixels = np.dstack([halves(50, 150, "u1", 4).T, halves(50, 150, "u1", 4)])
-    result = mshi.segment(pixels, channels=[2])
+    result = mshi.segment(pixels, channels=2)
     assert is_split_in_the_middle(result.labels)
     np.testing.assert_array_equal(result.steps[-1].pixels[..., 0], pixels[..., 0])
     with pytest.raises(mshi.MshiError, match="channel 3"):
