@@ -282,6 +282,10 @@ def test_each_plane_is_an_image_with_its_own_work(user, source):
     press(user, ".")
     assert (user.window.folders.strip.place.text(), user.objects) == ("2 of 5", {})
     label(user, 56, 1)
+    press(user, "Shift+M")
+    assert user.window.folders.strip.place.text() == "– of 5"
+    press(user, "Shift+M")
+    assert user.window.folders.strip.place.text() == "2 of 5"
     press(user, ",")
     assert user.objects[1].left == 10
     assert table(source, "regions")[["plane", "left_px"]].to_numpy().tolist() == [[0, 10], [1, 46]]

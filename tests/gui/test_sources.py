@@ -183,6 +183,14 @@ def test_a_project_finds_its_other_planes_only_in_the_very_file(user, stack):
     assert (user.complaint, user.colour_at(*square_at(0, 2))) == ("", WHITE)
 
 
+def test_the_planes_of_a_replaced_file_never_join_those_of_the_open_one(user, stack):
+    user.press(".")
+    tifffile.imwrite(user.folder / "stack.tif", stack + 1, imagej=True, metadata={"axes": "TZYX"})
+    user.press(".")
+    assert "stack.tif has changed" in user.complaint
+    assert user.colour_at(*square_at(0, 1)) == WHITE
+
+
 def test_planes_without_a_valid_pixel_can_be_passed(user):
     pixels = np.full((4, 40, 40), np.nan, np.float32)
     pixels[1::2] = 1

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 
 from mshi_desktop.api.recipes import first_project
 from mshi_desktop.batch.corrections import load_correction, same_image
@@ -56,7 +56,10 @@ class Visiting(QObject):
         for signal in (window.session.running_changed, shelf.plan_changed):
             signal.connect(self.calm.start)
         shelf.modelReset.connect(self._forget)
+        self._left: tuple[int, Item] | None = None
+        """The project and the image from which the window turned to a plane that is not listed."""
         keeping.turned.connect(self._follow_plane)
+        window.session.opened.connect(self._come_back, Qt.ConnectionType.QueuedConnection)
 
     def step(self, direction: int, passed: str = "") -> None:
         """Go to the next image, or with −1 to the previous. A bad file is named and passed."""
@@ -171,7 +174,15 @@ class Visiting(QObject):
         folder, image = self._shelf.folder, self._window.session.image
         alike = folder and image and image.projected == folder.plan.reading.projection
         if image and alike and self._shelf.card_of(other := replace(item, plane=image.plane)):
+            self._left = None
             self.go(other, view=self._window.bookmark.read())
+        else:
+            self._left = self._window.projects.begun, item
+
+    def _come_back(self) -> None:
+        """After a look at the projection, work on a slice is the folder's again."""
+        if self._left and self._left[0] == self._window.projects.begun:
+            self._follow_plane(self._left[1])
 
     def _forget(self) -> None:
         self._visits.clear()

@@ -1,6 +1,7 @@
 """Turn to another plane of the open file, or to its projection."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -33,6 +34,7 @@ class Planes(QObject):
         self._session, self._editor, self._view = session, editor, view
         self._projects, self._reader = projects, opening.reader
         self._asked, self._begun = (0, False), 0
+        self._compared: object = None
         self.projection = action(
             self,
             "&Maximum Projection",
@@ -99,12 +101,22 @@ class Planes(QObject):
         assert self._editor.work
         image, projects = self._editor.work.plane.image, self._projects
         known, beside = projects.source, projects.path or projects.recovered_path
+        begun = projects.begun
+
+        def holds(paths: Paths, tick: Tick) -> bool:
+            """Compare the pixels only once for each version of the files."""
+            version = begun, paths, [_changed_at(path) for path in paths]
+            if version != self._compared and _holds(paths, image, tick):
+                self._compared = version
+            return version == self._compared
 
         def find(tick: Tick) -> Paths:
             names = [path.name for path in image.joined] or [image.name]
             paths = known or tuple(beside.parent / name for name in names if beside)
-            if known or (paths and all(map(Path.is_file, paths)) and _holds(paths, image, tick)):
+            if (known or (paths and all(map(Path.is_file, paths)))) and holds(paths, tick):
                 return paths
+            if known:
+                raise MshiError(f"{image.name} has changed; open it again to see its other planes.")
             raise MshiError(
                 f"The project holds only its own planes of {image.name}; for the rest, put that "
                 "file beside it or choose Image ▸ Plane ▸ Locate the Source."
@@ -187,3 +199,9 @@ def _holds(paths: Sequence[Path], image: Image, tick: Tick) -> bool:
     return found.planes == image.planes and np.array_equal(
         found.pixels, image.pixels, equal_nan=True
     )
+
+
+def _changed_at(path: Path) -> int | None:
+    with suppress(OSError):  # Reading it will say what is wrong.
+        return path.stat().st_ctime_ns
+    return None
