@@ -29,6 +29,7 @@ lazy from .masks import (
 )
 lazy from .mean_shift.filtering import filter_levels, mean_shift_filter
 lazy from .mean_shift.tracing import mean_shift_path
+lazy from .mean_shift.trail import Trail
 lazy from .measuring import level_sums, measure_shapes, measure_values
 lazy from .objects.search import renumbered, separate_objects
 lazy from .objects.survey import best_prospect

@@ -66,14 +66,23 @@ def difference_counts(
 
 
 def change_counts(
-    after: Levels, before: Levels, valid: Mask, size: int, tick: Tick = no_tick
+    after: Levels,
+    before: Levels,
+    valid: Mask,
+    size: int,
+    tick: Tick = no_tick,
+    changed: Mask | None = None,
 ) -> tuple[Array, Array]:
-    """Return the `difference_counts`, and by how much each of the `level_counts` has grown."""
+    """Return the `difference_counts`, and by how much each of the `level_counts` has grown.
+
+    It is quicker to be told which valid pixels have `changed`, which after a few passes are few.
+    """
+    among = valid if changed is None else changed
     both = _summed(
-        lambda band: _count_changes(after[band], before[band], valid[band], size), after.shape, tick
+        lambda band: _count_changes(after[band], before[band], among[band], size), after.shape, tick
     )
     differences, gains = both[:, : 2 * size], both[:, 2 * size :]
-    differences[:, size] = np.count_nonzero(valid) - differences.sum(axis=1)
+    differences[:, size] += np.count_nonzero(valid) - differences.sum(axis=1)
     return differences, gains
 
 
@@ -104,20 +113,18 @@ def _count(levels: Levels, valid: Mask, size: int) -> Array:
 
 
 @kernel
-def _count_changes(after: Levels, before: Levels, valid: Mask, size: int) -> Array:
-    """Count only what changed, which after a few passes is little."""
+def _count_changes(after: Levels, before: Levels, among: Mask, size: int) -> Array:
     rows, columns, channels = after.shape
-    counts, changed = np.zeros((channels, 3 * size), np.int64), np.empty(columns, np.uint32)
+    counts, places = np.zeros((channels, 3 * size), np.int64), np.empty(columns, np.uint32)
     for row in range(rows):
-        for channel in range(channels):
-            found = 0
-            for column in range(columns):
-                changed[np.uintp(found)] = column
-                found += after[row, column, channel] != before[row, column, channel]
-            for index in range(found):
-                place = changed[index]
-                new, old = after[row, place, channel], before[row, place, channel]
-                counts[channel, np.uintp(size + new - old)] += valid[row, place]
-                counts[channel, np.uintp(2 * size + new)] += valid[row, place]
-                counts[channel, np.uintp(2 * size + old)] -= valid[row, place]
+        found = 0
+        for column in range(columns):
+            places[np.uintp(found)] = column
+            found += among[row, column]
+        for index in range(found):
+            for channel in range(channels):
+                new, old = after[row, places[index], channel], before[row, places[index], channel]
+                counts[channel, np.uintp(size + new - old)] += 1
+                counts[channel, np.uintp(2 * size + new)] += 1
+                counts[channel, np.uintp(2 * size + old)] -= 1
     return counts

@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import imagecodecs
@@ -58,17 +58,22 @@ class History:
         self._lock = threading.Lock()
         self._add(0, State(working.levels))
 
-    def extend(self, tick: Tick) -> None:
-        """Compute one more step. A stopped run may still be at it when the next begins."""
+    def extend(self, tick: Tick, carried: Any = None) -> Any:
+        """Compute one more step, and return what it carries for the next.
+
+        A stopped run may still be at it when another begins.
+        """
         index, shown = len(self.records), None
 
         def show(levels: Levels) -> None:
             nonlocal shown
             self.unfinished = shown = Unfinished(index, levels)
 
-        before = Watched(**vars(self.state(index - 1, tick)), show=show)
+        before = Watched(**vars(self.state(index - 1, tick)) | {"carried": carried}, show=show)
         try:
-            self._add(index, self.method.advance(self.working, before, tick))
+            after = self.method.advance(self.working, before, tick)
+            self._add(index, after)
+            return after.carried
         finally:
             if self.unfinished is shown:
                 self.unfinished = None
@@ -82,8 +87,11 @@ class History:
         with self._lock:
             start = max(kept for kept in self._pictures if kept <= index)
             levels = self._pictures[start]
+        carried = None
         for step in range(start, index):
-            levels = self.method.advance(self.working, self._state(step, levels), tick).levels
+            before = replace(self._state(step, levels), carried=carried)
+            after = self.method.advance(self.working, before, tick)
+            levels, carried = after.levels, after.carried
             self._keep(step + 1, levels)
         return self._state(index, levels)
 

@@ -61,6 +61,8 @@ class State:
     quantities: Mapping[str, float] = field(default_factory=dict)
     counts: Array | None = None
     """The picture's histogram, if the method has counted it anyway."""
+    carried: Any = None
+    """What only makes the next step faster. It may be large, since it is handed on and not kept."""
 
     @property
     def palette(self) -> Palette | None:

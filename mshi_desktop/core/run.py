@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from mshi_desktop import algorithms
 from mshi_desktop.core.deferred import Deferred
@@ -123,7 +124,7 @@ def _run_earlier(
 
 def _take_steps(result: Result, hooks: Hooks, watch: Watch | None) -> Result:
     method, history = result.used.method, result.history
-    numbers = [history.records[0].quantities]
+    numbers, carried = [history.records[0].quantities], None
     while (ending := method.ending(numbers)) is None:
         last = len(numbers) - 1
         if last + 1 == len(history.records):
@@ -131,7 +132,8 @@ def _take_steps(result: Result, hooks: Hooks, watch: Watch | None) -> Result:
                 watch(replace(result, last=last))
             try:
                 tick = hooks.stage(method.stage(last + 1))
-                algorithms.stoppable(history.extend, history.working.levels.size, tick)
+                step = partial(history.extend, carried=carried)
+                carried = algorithms.stoppable(step, history.working.levels.size, tick)
             except Cancelled:
                 ending = _stopped(method, last)
                 break

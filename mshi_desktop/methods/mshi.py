@@ -88,10 +88,12 @@ class Mshi(Method):
     def advance(self, working: Working, state: State, tick: Tick) -> State:
         assert self.range_radius
         valid, radius = working.image.valid, working.in_levels(self.range_radius)
-        out = canvas(state, tick)
-        algorithms.filter_levels(state.levels, valid, self.spatial_radius, radius, tick, out)
+        out, trail = canvas(state, tick), state.carried or algorithms.Trail(valid.shape)
+        algorithms.filter_levels(state.levels, valid, self.spatial_radius, radius, tick, out, trail)
         size, ending = working.grid.size, algorithms.held(tick, 1.0)
-        changes, gains = algorithms.change_counts(out, state.levels, valid, size, ending)
+        changes, gains = algorithms.change_counts(
+            out, state.levels, valid, size, ending, trail.changed
+        )
         counts = working.counts(out) if state.counts is None else state.counts + gains
         entropy = algorithms.entropy_of_counts
         quantities = {
@@ -99,7 +101,7 @@ class Mshi(Method):
             ABSOLUTE_DIFFERENCE.key: entropy(algorithms.fold_absolute(changes)),
             ENTROPY_CHANGE.key: abs(entropy(counts) - state.quantities[ENTROPY.key]),
         }
-        return State(out, quantities=quantities, counts=counts)
+        return State(out, quantities=quantities, counts=counts, carried=trail)
 
     def gauge(self) -> Gauge:
         rule = RULES[self.stop_rule]

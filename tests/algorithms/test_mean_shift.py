@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mshi_desktop as mshi
-from mshi_desktop.algorithms import filter_levels, mean_shift_path
+from mshi_desktop.algorithms import Trail, filter_levels, mean_shift_path, parallel
 from mshi_desktop.algorithms.mean_shift import filtering, layout, paths, vectors, window
+from mshi_desktop.errors import Cancelled
+from mshi_desktop.hooks import no_tick
 from tests.reference.mean_shift import mean_shift_filter as slow_filter
 
 
@@ -95,6 +97,54 @@ def test_the_largest_sums_do_not_overflow(radius):
     pixels = np.full((2 * radius + 1,) * 2, 16, np.uint8)
     pixels[radius, radius] = pixels[0, 0] = 0
     assert (mshi.mean_shift_filter(pixels, radius, 16) == 16).all()
+
+
+@settings(max_examples=60)
+@given(cases(), st.sampled_from([3, 16, 64]))
+def test_a_trail_changes_no_pass(case, tile):
+    pixels, spatial, reach, valid = case
+    levels, trail = np.atleast_3d(pixels).astype(np.uint16), Trail(valid.shape)
+    with mock.patch.object(filtering, "TILE", tile):
+        for _ in range(8):
+            before, levels = levels, filter_levels(levels, valid, spatial, reach, trail=trail)
+            np.testing.assert_array_equal(levels, filter_levels(before, valid, spatial, reach))
+            np.testing.assert_array_equal(trail.changed, (levels != before).any(axis=2))
+
+
+@pytest.mark.parametrize("radius", [1, 2, 5])
+def test_a_trail_spares_steps_and_changes_no_pass_of_a_long_run(photograph, radius, monkeypatch):
+    monkeypatch.setattr(parallel, "BAND_PIXELS", 1)
+    monkeypatch.setattr(parallel, "SMALLEST_BAND_PIXELS", 1000)
+    levels, valid = photograph.astype(np.uint16), np.ones(photograph.shape[:2], bool)
+    trail = Trail(valid.shape)
+    for _ in range(40):
+        before, levels = levels, filter_levels(levels, valid, radius, 12, trail=trail)
+        np.testing.assert_array_equal(levels, filter_levels(before, valid, radius, 12))
+    trail.begin(levels, valid, (radius, 12), no_tick)
+    assert np.mean(trail.steps > 0) > 0.1
+
+
+@pytest.mark.parametrize("difference", ["levels", "valid", "radius", "cancelled"])
+def test_a_trail_from_another_pass_misleads_nobody(photograph, difference):
+    levels, valid = photograph.astype(np.uint16), np.ones(photograph.shape[:2], bool)
+    trail = Trail(valid.shape)
+    for _ in range(30):
+        levels = filter_levels(levels, valid, 2, 12, trail=trail)
+
+    def cancel_midway(done):
+        if done:
+            raise Cancelled
+
+    if difference == "cancelled":
+        with pytest.raises(Cancelled):
+            filter_levels(levels[::-1].copy(), valid, 2, 12, cancel_midway, trail=trail)
+    case = (
+        levels[::-1].copy() if difference == "levels" else levels,
+        photograph[..., 0] % 3 > 0 if difference == "valid" else valid,
+        2,
+        30 if difference == "radius" else 12,
+    )
+    np.testing.assert_array_equal(filter_levels(*case, trail=trail), filter_levels(*case))
 
 
 def test_the_lane_is_as_narrow_as_the_sums_allow():

@@ -114,13 +114,20 @@ def report(kind, shape, rounds):
     return np.array(times)
 
 
+def timed_passes(history, count):
+    times, carried = [time.perf_counter()], None
+    for _ in range(count):
+        carried = history.extend(no_tick, carried)
+        times.append(time.perf_counter())
+    return np.diff(times)
+
+
 def passes():
     """60 passes, as a multiple of the first alone"""
     for name, pixels in (PHOTOGRAPHS | MORE_PHOTOGRAPHS | {"camera": data.camera()}).items():
         begun, ratios = mshi.segment(pixels).history, []
         for _ in range(3):
-            history = History(begun.working, begun.method)
-            times = [seconds(history.extend, no_tick) for _ in range(60)]
+            times = timed_passes(History(begun.working, begun.method), 60)
             ratios.append(sum(times) / times[0])
         print(f"  {name:32}{1000 * sum(times):6.0f} ms, {spread_of(ratios, '.0f')} times the first")
 
@@ -147,8 +154,7 @@ def long_run(kind, shape):
     pixels = KINDS[kind](*shape)
     begun = mshi.segment(pixels, max_passes=1).history
     history, before = History(begun.working, begun.method), peak_gigabytes()
-    for _ in range(400):
-        history.extend(no_tick)
+    timed_passes(history, 400)
     grown = peak_gigabytes() - before
     preview = max(seconds(history.at_hand, step) for step in range(401))
     whole = max(seconds(history.state, step) for step in range(7, 401, 49))

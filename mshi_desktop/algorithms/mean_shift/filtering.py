@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from mshi_desktop.algorithms.mean_shift.layout import lay_out
 from mshi_desktop.algorithms.mean_shift.paths import WAVE, filter_tiles
+from mshi_desktop.algorithms.mean_shift.trail import Trail
 from mshi_desktop.algorithms.mean_shift.window import state_type
 from mshi_desktop.algorithms.parallel import held, spread, thread_count
 from mshi_desktop.arrays import Array, Levels, Mask, checked_pixels, usable_pixels, with_channels
@@ -18,8 +19,8 @@ from mshi_desktop.hooks import Tick, no_tick
 
 TILE = 64  # Larger tiles share more of their paths; smaller ones stay in the cache.
 STATES_A_PIXEL = 16
-VECTORS_A_STEP = 8  # What a step costs apart from its window.
-VECTORS_A_PIECE = 1 << 22  # Work between two chances to cancel: some tens of milliseconds.
+PIXELS_A_STEP = 150  # What a step costs apart from its window.
+SAMPLES_A_PIECE = 1 << 26  # Work between two chances to cancel: some tens of milliseconds.
 
 
 def mean_shift_filter(
@@ -61,18 +62,24 @@ def filter_levels(
     range_radius: float,
     tick: Tick = no_tick,
     out: Levels | None = None,
+    trail: Trail | None = None,
 ) -> Levels:
     """Filter working levels, which need no checks.
 
     `out` lets another thread watch. It is C-ordered and shaped like `levels`, and is filled in
     from the top down, about as far as the share that `tick` was last given. It may be `levels`.
+    A `trail` that goes from pass to pass makes the later ones faster.
     """
     rows, columns, channels = levels.shape
     layout = lay_out(levels, valid, spatial_radius, range_radius, held(tick, 0.0))
     out = np.empty_like(levels) if out is None else out
 
-    vectors = (layout.stencils.shape[1] + VECTORS_A_STEP) * channels
-    pixels_a_piece = max(1, VECTORS_A_PIECE // vectors)
+    trail, radii = trail or Trail(levels.shape), (spatial_radius, range_radius)
+    trail.begin(levels, valid, radii, held(tick, 0.0))
+
+    # The layout has no say in the tiles, since a trail needs the same ones in each pass.
+    area = min(2 * spatial_radius + 1, 2 * rows) * min(2 * spatial_radius + 1, 2 * columns)
+    pixels_a_piece = max(1, SAMPLES_A_PIECE // ((area + PIXELS_A_STEP) * channels))
     side = min(TILE, math.isqrt(pixels_a_piece))
     tiles = _tiles(rows, columns, side)
 
@@ -81,10 +88,12 @@ def filter_levels(
 
     def filter_piece(piece: Array) -> None:
         states = scratch.setdefault(get_ident(), np.empty(room, state))
-        while len(piece := piece[filter_tiles(layout, levels, valid, piece, states, out) :]):
+        written = out, trail.steps, trail.changed
+        while len(piece := piece[filter_tiles(layout, levels, valid, piece, states, *written) :]):
             states = scratch[get_ident()] = np.empty(2 * len(states), state)
 
     spread(filter_piece, list(_pieces(tiles, pixels_a_piece // side**2)), tick)
+    trail.finish(out, valid, radii)
     return out
 
 

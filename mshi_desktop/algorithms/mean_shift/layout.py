@@ -70,11 +70,11 @@ def lay_out(
     planes = np.zeros((channels + in_bytes, plane_length), lane)
     if not in_bytes:
         spread(lambda part: planes[0, part].fill(-beyond), stretches(plane_length), tick)
-    row = np.arange(rows)
+    row, offsets = np.arange(rows), tuple(origins.tolist())
     starts = (row + down) // weave * run_length + (row + down) % weave + across * weave
 
     def fill(band: slice) -> None:
-        _weave(levels[band], valid[band], origins, starts[band], weave, planes)
+        _weave(levels[band], valid[band], offsets, starts[band], weave, planes)
 
     spread(fill, parts, tick)
     clear = np.zeros(rows, np.int64)
@@ -84,7 +84,7 @@ def lay_out(
     return Layout(
         planes=planes.ravel().view(sums),
         plane_length=plane_length,
-        origins=tuple(origins.tolist()),
+        origins=offsets,
         in_bytes=in_bytes,
         stencils=stencils.view(sums),
         strips=strips,
@@ -125,14 +125,15 @@ def _narrowest_lane(top: int, beyond: int, channels: int, down: int, across: int
 
 @kernel
 def _weave(
-    levels: Levels, valid: Mask, origins: Array, row_starts: Array, weave: int, planes: Array
+    levels: Levels, valid: Mask, origins: tuple[int, ...], starts: Array, weave: int, planes: Array
 ) -> None:
-    rows, columns, channels = levels.shape
-    for row in range(rows):
-        for channel in range(len(planes)):
-            target = planes[channel, row_starts[row] :]
-            origin = origins[min(channel, channels - 1)]
-            for column in range(columns):
-                if valid[row, column]:
-                    value = levels[row, column, channel] - origin if channel < channels else 1
-                    target[np.uintp(column * weave)] = value
+    channels = len(origins)
+    for row in range(len(levels)):
+        start = starts[row]
+        for column in range(levels.shape[1]):
+            if valid[row, column]:
+                place = np.uintp(start + column * weave)
+                for channel in range(channels):
+                    planes[channel, place] = levels[row, column, channel] - origins[channel]
+                if len(planes) > channels:
+                    planes[channels, place] = 1

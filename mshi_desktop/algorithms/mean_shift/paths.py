@@ -20,50 +20,56 @@ unsigned = cast(type[int], np.uintp)
 signed = cast(type[int], np.intp)
 
 WAVE = 64  # States shifted at a time: one for each bit of a word.
+NOWHERE = 2**32 - 1  # The row of an invalid pixel's state, which no path may find.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @kernel
 def filter_tiles(
-    layout: Layout, levels: Levels, valid: Mask, tiles: Array, states: Array, out: Levels
+    layout: Layout,
+    levels: Levels,
+    valid: Mask,
+    tiles: Array,
+    states: Array,
+    out: Levels,
+    steps: Array,
+    changed: Mask,
 ) -> int:
     """Filter `tiles`, each (top, bottom, left, right), into `out`, and return how many are done.
 
     That is fewer than all only when a tile needs more `states` than there are.
+    `steps` and `changed` are those of a `Trail`, and are brought up to date.
     """
     origins, channels = layout.origins, len(layout.origins)
     successors = np.empty(len(states), np.uint32)
     for done in range(len(tiles)):
         top, bottom, left, right = tiles[done]
-        rows, columns = (
-            range(unsigned(top), unsigned(bottom)),
-            range(unsigned(left), unsigned(right)),
-        )
-        count = signed(0)  # A plain 0 would compile `_explore` a second time, for the literal.
+        rows = range(unsigned(top), unsigned(bottom))
+        columns = range(unsigned(left), unsigned(right))
+        node = signed(0)  # A plain 0 would compile `_explore` a second time, for the literal.
         for row in rows:
             for column in columns:
-                state = states[unsigned(count)]
-                state.row, state.column, state.words[-1] = row, column, 0
+                state, usable = states[unsigned(node)], valid[row, column]
+                state.row, state.column, state.words[-1] = row if usable else NOWHERE, column, 0
                 for channel in range(channels):
                     state.levels[channel] = levels[row, column, channel] - origins[channel]
-                count += valid[row, column]
+                successors[unsigned(node)] = steps[row, column] - 1 if usable else node
+                node += 1
 
-        total = _explore(layout, states, count, successors)
+        starts, total = node, _explore(layout, states, node, successors)
         if total < 0:
             return done
-        ends = path_ends(successors[:total], states, count)
+        ends = path_ends(successors[:total], states, starts)
 
         node = 0
         for row in rows:
             for column in columns:
-                if valid[row, column]:
-                    state = states[ends[unsigned(node)]]
-                    for channel in range(channels):
-                        out[row, column, channel] = state.levels[channel] + origins[channel]
-                    node += 1
-                else:
-                    for channel in range(channels):
-                        out[row, column, channel] = levels[row, column, channel]
+                start, end = states[unsigned(node)], states[ends[unsigned(node)]]
+                step, differs = successors[unsigned(node)], _differ(start, end, 1)
+                for channel in range(channels):
+                    out[row, column, channel] = end.levels[channel] + origins[channel]
+                steps[row, column], changed[row, column] = (step + 1) * (step < starts), differs
+                node += 1
     return len(tiles)
 
 
@@ -71,18 +77,20 @@ def filter_tiles(
 def _explore(layout: Layout, states: Array, starts: int, successors: Array) -> int:
     """Add every state that the first `starts` lead to. Return the new count, or -1 if full.
 
-    A state that turns out to be known stays where it is, and has its twin for a successor. Closing
-    the gaps would make each look-up wait for the one before.
+    A start whose successor is already a start keeps it. A state that turns out to be known stays
+    where it is, and has its twin for a successor: closing the gaps would make each look-up wait
+    for the one before.
     """
     totals = np.empty((WAVE, totals_length(len(layout.origins))), layout.planes.dtype)
     queue, slots = np.empty(len(states), np.uint32), np.empty(WAVE, np.uint32)
     # A slot keeps one state. Forgetting another costs a repeated step, never a wrong one.
     bits = int(np.log2(len(states))) - 1
     table = np.zeros(1 << bits, np.uint32)
+    first = queued = 0
     for node in range(starts):
-        table[_slot(states[node], bits)] = queue[node] = node
+        table[_slot(states[node], bits)] = queue[unsigned(queued)] = node
+        queued += successors[node] >= starts
 
-    first, queued = 0, starts
     while first < queued:
         wave = queue[first : min(first + WAVE, queued)]
         fresh = unsigned(starts + first)
@@ -97,8 +105,8 @@ def _explore(layout: Layout, states: Array, starts: int, successors: Array) -> i
         for index in range(unsigned(len(wave))):
             node, new, slot = wave[index], np.uint32(fresh + index), slots[index]
             known = table[slot]
-            known = node if _same(states[new], states[node]) else known
-            found = _same(states[new], states[known])
+            known = known if _differ(states[new], states[node], 0) else node
+            found = not _differ(states[new], states[known], 0)
             successors[node] = successors[new] = table[slot] = known if found else new
             unknown |= np.uint64(not found) << index
         while unknown:
@@ -118,11 +126,12 @@ def _slot(state: np.record, bits: int) -> np.uint64:
 
 
 @inner
-def _same(state: np.record, other: np.record) -> bool:
+def _differ(state: np.record, other: np.record, first: int) -> bool:
+    """Compare two states from their `first` word on. Word 0 is the place."""
     different = np.uint64(0)
-    for word in range(len(state.words)):
+    for word in range(first, len(state.words)):
         different |= state.words[word] ^ other.words[word]
-    return different == 0
+    return different != 0
 
 
 @kernel

@@ -47,6 +47,8 @@ def nearest_entries(values: Array, centres: Array) -> Array:
                 for index in range(len(chosen)):
                     gaps[index] += (some[index] - centre) * (some[index] - centre)
             for index in range(len(chosen)):
-                chosen[index] = entry if gaps[index] < least[index] else chosen[index]
-                least[index] = min(gaps[index], least[index])
+                gap, best = gaps[index], least[index]
+                # An `if` would become a masked store of bytes, which AVX2 lacks.
+                chosen[index] = max(chosen[index], np.uint8(entry * (gap < best)))
+                least[index] = min(gap, best)
     return entries
