@@ -88,7 +88,7 @@ class Mshi(Method):
     def advance(self, working: Working, state: State, tick: Tick) -> State:
         assert self.range_radius
         valid, radius = working.image.valid, working.in_levels(self.range_radius)
-        out, trail = canvas(state, tick), state.carried or algorithms.Trail(valid.shape)
+        out, trail = canvas(state, tick), state.carried or algorithms.Trail()
         algorithms.filter_levels(state.levels, valid, self.spatial_radius, radius, tick, out, trail)
         size, ending = working.grid.size, algorithms.held(tick, 1.0)
         changes, gains = algorithms.change_counts(

@@ -103,7 +103,7 @@ def test_the_largest_sums_do_not_overflow(radius):
 @given(cases(), st.sampled_from([3, 16, 64]))
 def test_a_trail_changes_no_pass(case, tile):
     pixels, spatial, reach, valid = case
-    levels, trail = np.atleast_3d(pixels).astype(np.uint16), Trail(valid.shape)
+    levels, trail = np.atleast_3d(pixels).astype(np.uint16), Trail()
     with mock.patch.object(filtering, "TILE", tile):
         for _ in range(8):
             before, levels = levels, filter_levels(levels, valid, spatial, reach, trail=trail)
@@ -116,7 +116,7 @@ def test_a_trail_spares_steps_and_changes_no_pass_of_a_long_run(photograph, radi
     monkeypatch.setattr(parallel, "BAND_PIXELS", 1)
     monkeypatch.setattr(parallel, "SMALLEST_BAND_PIXELS", 1000)
     levels, valid = photograph.astype(np.uint16), np.ones(photograph.shape[:2], bool)
-    trail = Trail(valid.shape)
+    trail = Trail()
     for _ in range(40):
         before, levels = levels, filter_levels(levels, valid, radius, 12, trail=trail)
         np.testing.assert_array_equal(levels, filter_levels(before, valid, radius, 12))
@@ -127,7 +127,7 @@ def test_a_trail_spares_steps_and_changes_no_pass_of_a_long_run(photograph, radi
 @pytest.mark.parametrize("difference", ["levels", "valid", "radius", "cancelled"])
 def test_a_trail_from_another_pass_misleads_nobody(photograph, difference):
     levels, valid = photograph.astype(np.uint16), np.ones(photograph.shape[:2], bool)
-    trail = Trail(valid.shape)
+    trail = Trail()
     for _ in range(30):
         levels = filter_levels(levels, valid, 2, 12, trail=trail)
 

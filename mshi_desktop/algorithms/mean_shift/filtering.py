@@ -8,7 +8,6 @@ from threading import get_ident
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mshi_desktop.algorithms.mean_shift.layout import lay_out
 from mshi_desktop.algorithms.mean_shift.paths import WAVE, filter_tiles
 from mshi_desktop.algorithms.mean_shift.trail import Trail
 from mshi_desktop.algorithms.mean_shift.window import state_type
@@ -19,8 +18,8 @@ from mshi_desktop.hooks import Tick, no_tick
 
 TILE = 64  # Larger tiles share more of their paths; smaller ones stay in the cache.
 STATES_A_PIXEL = 16
-PIXELS_A_STEP = 150  # What a step costs apart from its window.
-SAMPLES_A_PIECE = 1 << 26  # Work between two chances to cancel: some tens of milliseconds.
+VECTORS_A_STEP = 8  # What a step costs apart from its window.
+VECTORS_A_PIECE = 1 << 22  # Work between two chances to cancel: some tens of milliseconds.
 
 
 def mean_shift_filter(
@@ -71,15 +70,12 @@ def filter_levels(
     A `trail` that goes from pass to pass makes the later ones faster.
     """
     rows, columns, channels = levels.shape
-    layout = lay_out(levels, valid, spatial_radius, range_radius, held(tick, 0.0))
+    trail, radii = trail or Trail(), (spatial_radius, range_radius)
+    layout = trail.begin(levels, valid, radii, held(tick, 0.0))
     out = np.empty_like(levels) if out is None else out
 
-    trail, radii = trail or Trail(levels.shape), (spatial_radius, range_radius)
-    trail.begin(levels, valid, radii, held(tick, 0.0))
-
-    # The layout has no say in the tiles, since a trail needs the same ones in each pass.
-    area = min(2 * spatial_radius + 1, 2 * rows) * min(2 * spatial_radius + 1, 2 * columns)
-    pixels_a_piece = max(1, SAMPLES_A_PIECE // ((area + PIXELS_A_STEP) * channels))
+    vectors = (layout.stencils.shape[1] + VECTORS_A_STEP) * channels
+    pixels_a_piece = max(1, VECTORS_A_PIECE // vectors)
     side = min(TILE, math.isqrt(pixels_a_piece))
     tiles = _tiles(rows, columns, side)
 
@@ -93,7 +89,7 @@ def filter_levels(
             states = scratch[get_ident()] = np.empty(2 * len(states), state)
 
     spread(filter_piece, list(_pieces(tiles, pixels_a_piece // side**2)), tick)
-    trail.finish(out, valid, radii)
+    trail.finish(out, valid, radii, layout)
     return out
 
 

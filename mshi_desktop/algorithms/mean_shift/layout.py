@@ -37,6 +37,8 @@ class Layout(NamedTuple):
     """(rows, 4): where the window of a row's first pixel starts in a plane, where its stencil
     starts, how many runs it has, and how many of the row's windows are clear. A clear window holds
     only valid pixels, and no difference that is too large to square."""
+    starts: Array
+    """Where each row's first pixel lies in a plane."""
     across: int
     """How many columns a window reaches, and so the first column whose window may be clear."""
     squared: int
@@ -70,31 +72,35 @@ def lay_out(
     planes = np.zeros((channels + in_bytes, plane_length), lane)
     if not in_bytes:
         spread(lambda part: planes[0, part].fill(-beyond), stretches(plane_length), tick)
-    row, offsets = np.arange(rows), tuple(origins.tolist())
-    starts = (row + down) // weave * run_length + (row + down) % weave + across * weave
-
-    def fill(band: slice) -> None:
-        _weave(levels[band], valid[band], offsets, starts[band], weave, planes)
-
-    spread(fill, parts, tick)
+    row = np.arange(rows)
     clear = np.zeros(rows, np.int64)
     if (in_bytes or _squares_fit(span, channels, lane)) and valid.all():
         clear[down : rows - down] = max(0, columns - 2 * across)
     group, phase = np.divmod(row, weave)
-    return Layout(
+    layout = Layout(
         planes=planes.ravel().view(sums),
         plane_length=plane_length,
-        origins=offsets,
+        origins=tuple(origins.tolist()),
         in_bytes=in_bytes,
         stencils=stencils.view(sums),
         strips=strips,
         weave=weave,
         run_length=run_length,
         rows=np.stack([group * run_length, phase * stencils[0].size, runs[phase], clear], 1),
+        starts=(row + down) // weave * run_length + (row + down) % weave + across * weave,
         across=across,
         squared=squared,
         beyond=beyond,
     )
+    spread(lambda band: enter(layout, levels, valid, band), parts, tick)
+    return layout
+
+
+def enter(layout: Layout, levels: Levels, chosen: Mask, band: slice) -> None:
+    """Write the `chosen` pixels of some rows into the planes, as valid ones."""
+    planes = layout.planes.view(np.int8) if layout.in_bytes else layout.planes
+    planes = planes.reshape(-1, layout.plane_length)
+    _weave(levels[band], chosen[band], layout.origins, layout.starts[band], layout.weave, planes)
 
 
 def _extremes(levels: Levels) -> Array:

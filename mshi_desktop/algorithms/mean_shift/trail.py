@@ -4,37 +4,52 @@ A step depends only on its window. Late in a run few pixels change, so most wind
 were, and the step from their centre need not be taken again.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from mshi_desktop.algorithms.mean_shift.layout import Layout, enter, lay_out
 from mshi_desktop.algorithms.parallel import bands, spread
 from mshi_desktop.arrays import Array, Levels, Mask
 from mshi_desktop.hooks import Tick
 
 
+class _Pass(NamedTuple):
+    out: Levels
+    valid: Mask
+    radii: tuple[int, float]
+    layout: Layout
+
+
 class Trail:
     """It saves work only for a pass over the last one's output, and is right for any other."""
 
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self.steps = np.zeros(shape[:2], np.uint16)
-        """The number, from 1, of the pixel of its own tile whose state a pixel's first step leads
-        to. It is 0 if the step leads anywhere else, or is not known."""
-        self.changed = np.empty(shape[:2], bool)
-        """The pixels that the last pass changed."""
-        self._finished: tuple[Levels, Mask, tuple[int, float]] | None = None
-        self._blank = True
+    steps: Array
+    """For each pixel, the number from 1 of the pixel in its own tile whose state its first step
+    leads to. It is 0 if the step leads anywhere else, or is not known."""
+    changed: Mask
+    """The pixels that the last pass changed."""
 
-    def begin(self, levels: Levels, valid: Mask, radii: tuple[int, float], tick: Tick) -> None:
-        """Forget the steps that may not hold in this pass."""
-        last, self._finished = self._finished, None
-        if last and last[0] is levels and last[1] is valid and last[2] == radii:
-            spread(lambda band: self._forget(band, radii[0]), bands(levels.shape), tick)
-        elif not self._blank:
-            self.steps.fill(0)
-        self._blank = False
+    def __init__(self) -> None:
+        self._last: _Pass | None = None
 
-    def finish(self, out: Levels, valid: Mask, radii: tuple[int, float]) -> None:
+    def begin(self, levels: Levels, valid: Mask, radii: tuple[int, float], tick: Tick) -> Layout:
+        """Return the layout for a pass, and forget the steps that may not hold in it."""
+        last, self._last = self._last, None
+        if not (last and last.out is levels and last.valid is valid and last.radii == radii):
+            self.steps, self.changed = np.zeros(valid.shape, np.uint16), np.empty(valid.shape, bool)
+            return lay_out(levels, valid, *radii, tick)
+
+        def renew(band: slice) -> None:
+            enter(last.layout, levels, self.changed, band)  # Means never widen the levels' span.
+            self._forget(band, radii[0])
+
+        spread(renew, bands(levels.shape), tick)
+        return last.layout
+
+    def finish(self, out: Levels, valid: Mask, radii: tuple[int, float], layout: Layout) -> None:
         """Note a pass that was not cancelled. Nothing may write to its `out` from now on."""
-        self._finished = out, valid, radii
+        self._last = _Pass(out, valid, radii, layout)
 
     def _forget(self, band: slice, radius: int) -> None:
         rows, columns = self.changed.shape
