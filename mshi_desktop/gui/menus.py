@@ -174,4 +174,7 @@ def _toolbar(left: Sequence[Entry], right: Sequence[Entry]) -> QToolBar:
     _fill(bar, right)
     for button in bar.findChildren(QToolButton):
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        if not button.defaultAction():  # It opens what does not fit. Qt's own arrow is black.
+            button.setIcon(icon("forward"))
+            button.setAccessibleName("More commands")
     return bar
