@@ -147,12 +147,15 @@ def _show_image(window: MainWindow, needy: list[QAction]) -> None:
         needy.pop().setEnabled(True)
     if window.home or window.stage.currentWidget() is not window.welcome:
         return
+    presenting = window.stage.presenting
+    window.stage.present(False)
     window.stage.setCurrentWidget(window.work_page)
     if not window.restoreState(window.remembered("docks")):
         for dock in window.docks:
             dock.show()
         window.resizeDocks(window.docks[1:3], [260, 370], Qt.Orientation.Horizontal)
         window.resizeDocks(window.docks, [640, 360, 290, 420, 290], Qt.Orientation.Vertical)
+    window.stage.present(presenting)
     window.image.canvas.setFocus()
 
 

@@ -3,27 +3,30 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import QByteArray, Signal
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QStackedWidget, QToolBar, QWidget
+
+lazy from mshi_desktop.gui.window import MainWindow
+
+NOT_PRESENTED = ("Settings", "Categories", "Table")
 
 
 class Stage(QStackedWidget):
-    """A feature may borrow it, and the user's own arrangement comes back afterwards."""
+    """It may be borrowed or presented, and the user's own arrangement comes back afterwards."""
 
     changed = Signal()
 
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._window = window
         self._usual: tuple[QWidget, QByteArray] | None = None
         self.holder: object = None
         """Whoever has borrowed it."""
+        self.presenting = False
         self.setMinimumSize(420, 300)  # Or the row of samples would widen the window.
 
     def lend(self, holder: object, page: QWidget, docks: Collection[QDockWidget]) -> None:
         """Show this page and only these docks."""
-        current = self.currentWidget()
-        assert current
-        self._usual = self._usual or (current, self._window.saveState())
+        self._set_aside()
         if self.indexOf(page) < 0:
             self.addWidget(page)
         self.setCurrentWidget(page)
@@ -33,12 +36,37 @@ class Stage(QStackedWidget):
             self.changed.emit()
 
     def give_back(self, holder: object) -> None:
-        if self._usual and holder is self.holder:
-            (page, docks), self._usual, self.holder = self._usual, None, None
-            self.setCurrentWidget(page)
-            self._show_only(())
-            self._window.restoreState(docks)
+        if holder is self.holder:
+            self.holder = None
+            self._bring_back()
             self.changed.emit()
+
+    def present(self, presenting: bool) -> None:
+        """Hide the toolbar and, unless a borrower has chosen them, the docks that are for work."""
+        if presenting:
+            self._set_aside()
+        self.presenting = presenting
+        self._bring_back()
+
+    def _set_aside(self) -> None:
+        current = self.currentWidget()
+        assert current
+        self._usual = self._usual or (current, self._window.saveState())
+
+    def _bring_back(self) -> None:
+        """Restore as much of the user's arrangement as nothing else has a claim on."""
+        window = self._window
+        if self._usual and not self.holder:
+            self.setCurrentWidget(self._usual[0])
+            self._show_only(())
+            window.restoreState(self._usual[1])
+            if self.presenting:
+                for dock in (each for each in window.docks if each.objectName() in NOT_PRESENTED):
+                    dock.hide()
+            else:
+                self._usual = None
+        for bar in (*window.findChildren(QToolBar), window.toolbox):
+            bar.setVisible(not (self.presenting or window.home))
 
     def _show_only(self, docks: Collection[QDockWidget]) -> None:
         for dock in self._window.findChildren(QDockWidget):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDockWidget, QToolBar
 
 from mshi_desktop.core import history
 from mshi_desktop.drawing.palette import DARK, LIGHT, rgb
@@ -183,3 +183,17 @@ def test_a_maximised_window_is_so_again_after_presenting(user, target):
     assert user.window.isFullScreen()
     user.press("F5")
     assert user.window.isMaximized() and not user.window.isFullScreen()
+
+
+def test_the_docks_and_the_toolbar_come_back_from_any_presentation(user, target):
+    def shown():
+        parts = user.window.findChildren(QDockWidget) + user.window.findChildren(QToolBar)
+        return {part.objectName() for part in parts if part.isVisible()}
+
+    user.press("F5")
+    user.open(target)
+    assert shown() == {"Histogram", "Entropy"}
+    for keys in ("F5", "F5 Ctrl+M F5 Ctrl+M", "Ctrl+M F5 Ctrl+M F5"):
+        for key in keys.split():
+            user.press(key)
+        assert shown() == {"Settings", "Categories", "Histogram", "Entropy", "Table", "toolbar"}

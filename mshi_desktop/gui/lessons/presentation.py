@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QToolBar, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from mshi_desktop.gui.widgets import action, make, timer
 lazy from mshi_desktop.gui.window import MainWindow
@@ -20,8 +20,7 @@ PLAIN_SCREEN = 1120, 630  # The usual type would fill a screen of this size.
 class Presentation(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window, self._hidden = window, list[QWidget]()
-        self._docks = QByteArray()
+        self._window = window
         tip = "Present on the whole screen"
         self.toggle = action(self, "&Present", self._set, ["F5", "Shift+F5"], "present", tip, True)
         self.turn: Callable[[int], object] = window.timeline_cursor.step
@@ -34,28 +33,23 @@ class Presentation(QObject):
         window, application = self._window, QApplication.instance()
         assert application
         if presenting:
-            self._docks = window.saveState()
-            bars = window.menuBar(), window.statusBar(), window.toolbox
-            working = [
-                d for d in window.docks if d.objectName() in ("Settings", "Categories", "Table")
-            ]
-            spare = (*bars, *window.findChildren(QToolBar), *working * (not window.stage.holder))
-            self._hidden = [part for part in spare if part.isVisible()]
             window.addActions(window.menuBar().actions())  # A hidden bar's shortcuts are dead.
             application.installEventFilter(self)
         else:
             application.removeEventFilter(self)
             for menu in window.menuBar().actions():
                 window.removeAction(menu)
-        for part in self._hidden:
-            part.setVisible(not presenting)
+        for bar in (window.menuBar(), window.statusBar()):
+            bar.setVisible(not presenting)
         self.blind.hide()
         # Only this flag changes, so that a maximised window comes back maximised.
         state, full = window.windowState(), Qt.WindowState.WindowFullScreen
         window.setWindowState(state | full if presenting else state & ~full)
+        if presenting:  # Larger type widens the docks, so they are noted first and restored last.
+            window.stage.present(True)
         self._scale()
-        if not (presenting or window.stage.holder):
-            window.restoreState(self._docks)
+        if not presenting:
+            window.stage.present(False)
 
     def _scale(self) -> None:
         """Size the type and the lines for the window, which reaches the screen's size late."""
