@@ -236,6 +236,8 @@ def test_a_batch_can_be_stopped_and_resumed(user, source, gate):
     QApplication.activeModalWidget().findChild(QPushButton, "primary").click()
     strip = user.window.folders.strip
     user.until(lambda: "0 of 3" in strip.summary.text())
+    user.window.opening.open(user.folder / "recipe.toml")
+    assert "press Stop to open recipe.toml" in user.complaint
     user.window.folders.running.stop.trigger()
     user.until(lambda: not strip.bar.isVisible())
     assert table(source, "summary").state.tolist() == ["untouched"] * 3
@@ -289,6 +291,14 @@ def test_each_plane_is_an_image_with_its_own_work(user, source):
     press(user, ",")
     assert user.objects[1].left == 10
     assert table(source, "regions")[["plane", "left_px"]].to_numpy().tolist() == [[0, 10], [1, 46]]
+
+
+def test_saving_a_folders_image_as_a_project_makes_a_copy(user, source):
+    open_folder(user, source)
+    label(user, 20, 1)
+    press(user, "Ctrl+Shift+S")
+    user.answer_file_dialog(user.folder / "copy.mshi")
+    assert (user.folder / "copy.mshi").exists() and user.window.windowTitle().startswith("1.png")
 
 
 def test_a_thumbnail_leaves_out_the_overlays_legend(source, tmp_path):

@@ -177,7 +177,7 @@ class Projects(QObject):
             self._writer.append(work, lambda _: done(project, begun))
 
         def done(project: Project, begun: int) -> None:
-            if self.begun == begun:
+            if self.begun == begun and not self.keeper:  # Later saves would not reach this copy.
                 self.path, self._stored = path, project
                 self.state_changed.emit()
             self.saved.emit(path)

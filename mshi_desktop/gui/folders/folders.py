@@ -60,7 +60,9 @@ class Folders(QObject):
 
     def open(self, path: Path) -> None:
         """Open a folder, or a recipe's file."""
-        if path.is_dir():
+        if self.running.progress:  # A drop, unlike the menu's commands, cannot be disabled.
+            self._window.banner.say(f"The folder is busy; press Stop to open {path.name}.")
+        elif path.is_dir():
             self.opening.open(path, self._tuned(path))
         else:
             self.recipes.open(path)
