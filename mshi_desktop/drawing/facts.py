@@ -48,7 +48,8 @@ def _valid(image: Image) -> str:
     missing = image.valid.size - int(np.count_nonzero(image.valid))
     if not missing:
         return "every pixel"
-    return f"all but {words.counted(missing, 'pixel')} ({100 * missing / image.valid.size:.3g}%)"
+    share = 100 * missing / image.valid.size
+    return f"all but {words.counted(missing, 'pixel')}, which are {share:.3g}% of the image"
 
 
 def _pixel_size(image: Image, scale: PixelSize | None) -> str:

@@ -276,6 +276,18 @@ def test_declared_nodata_is_hatched_left_out_and_undone(user, target):
     assert (user.objects, user.window.session.image.valid.all()) == (objects, True)
 
 
+def test_escape_closes_a_side_window_and_leaves_the_selection(user, target):
+    user.open(target)
+    user.click_at(30, 30)
+    user.press("Ctrl+I")
+    facts = user.window.sources.facts
+    facts.activateWindow()
+    user.until(facts.isActiveWindow)
+    user.qtbot.keyClick(facts.nodata, Qt.Key.Key_Escape)
+    user.settle()
+    assert facts.isHidden() and user.work.plane.selection
+
+
 def test_nodata_holds_for_every_plane_and_leaves_a_projection_the_other_slices(user, stack):
     user.press("Shift+M")
     declare(user, "900")

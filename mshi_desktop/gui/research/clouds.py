@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.core.regions.clouds import Graph, compare_clouds
@@ -15,7 +15,7 @@ from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.gui.panels.chart import ChartView
 from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.theme import Themes
-from mshi_desktop.gui.widgets import STRETCH, column, label, make, row
+from mshi_desktop.gui.widgets import STRETCH, SideWindow, column, label, make, row
 from mshi_desktop.gui.worker import Job, Worker
 
 GRAPHS: dict[str, Graph] = {"Spanning tree": "tree", "Nearest neighbours": "neighbours"}
@@ -29,9 +29,9 @@ HINTS = (
 Picked = Patch | tuple[Cut, int]
 
 
-class CloudWindow(QDialog):
+class CloudWindow(SideWindow):
     def __init__(self, parent: QWidget, view: View, worker: Worker, themes: Themes) -> None:
-        super().__init__(parent, Qt.WindowType.Tool)
+        super().__init__(parent)
         self.setWindowTitle("Graph Entropy")
         self._view, self._worker = view, worker
         self._asked: object = None

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import (
-    QDialog,
     QHeaderView,
     QPushButton,
     QTreeWidget,
@@ -20,17 +19,17 @@ from mshi_desktop.gui.sources.swatches import colour_menu, swatch
 from mshi_desktop.gui.state.editor import Editor
 from mshi_desktop.gui.state.session import Session
 from mshi_desktop.gui.state.view import View
-from mshi_desktop.gui.widgets import STRETCH, column, label, make, row
+from mshi_desktop.gui.widgets import STRETCH, SideWindow, column, label, make, row
 
 NAME, SHOWN, OUTLINES = range(3)
 STATES = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
 
-class ChannelPanel(QDialog):
-    """Stays open beside the window, and follows whichever image that shows."""
+class ChannelPanel(SideWindow):
+    """Follows whichever image the window shows."""
 
     def __init__(self, window: QWidget, session: Session, editor: Editor, view: View) -> None:
-        super().__init__(window, Qt.WindowType.Tool)
+        super().__init__(window)
         self.setWindowTitle("Channels")
         self._session, self._editor, self._view = session, editor, view
         self._shown: object = None

@@ -4,23 +4,23 @@ import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QLayout, QLineEdit, QWidget
 
 from mshi_desktop.drawing.facts import facts_of
 from mshi_desktop.gui.sources.planes import Planes
 from mshi_desktop.gui.state.editor import Editor
-from mshi_desktop.gui.widgets import label, make
+from mshi_desktop.gui.widgets import SideWindow, label, make
 from mshi_desktop.gui.worker import Workers
 
 TEXT_WIDTH = 330
 HINT = "Pixels of this value are hatched, and left out of every region and measurement."
 
 
-class FactsPanel(QDialog):
-    """Stays open beside the window, and follows whichever image that shows."""
+class FactsPanel(SideWindow):
+    """Follows whichever image the window shows."""
 
     def __init__(self, window: QWidget, editor: Editor, planes: Planes, workers: Workers) -> None:
-        super().__init__(window, Qt.WindowType.Tool)
+        super().__init__(window)
         self.setWindowTitle("Facts")
         self._editor, self._planes, self._worker = editor, planes, workers.new("facts")
         self._asked: object = None
