@@ -67,8 +67,9 @@ def export(
         subjects = project_subjects(*load_project(Path(source)), of)
     else:
         raise MshiError("Give what segment returns, or the path of a project without objects=.")
-    subjects = (each.at_step(step) for each in subjects)
-    return [path for each in subjects for path in write_all(each, Path(out), exports, of, looks)]
+    labels = Path(objects) if isinstance(objects, str | os.PathLike) else None
+    written = (write_all(s.at_step(step), Path(out), exports, of, looks, labels) for s in subjects)
+    return [path for paths in written for path in paths]
 
 
 def exports_named(names: str | Iterable[str]) -> list[Export]:
@@ -112,15 +113,26 @@ def project_subjects(
 
 
 def write_all(
-    subject: Subject, out: Path, exports: Sequence[Export], of: Content | None, looks: Looks | None
+    subject: Subject,
+    out: Path,
+    exports: Sequence[Export],
+    of: Content | None,
+    looks: Looks | None,
+    labels: Path | None = None,
 ) -> Iterator[Path]:
-    """Write the exports, or else the usual ones, and yield each file's path."""
+    """Write the exports, or else the usual ones, and yield each file's path.
+
+    Args:
+        labels: the file that the objects came from. It may be work by hand, so it is not replaced.
+    """
     subject = replace(subject, content=of or subject.content, looks=looks or subject.looks)
     exports = exports or usual_exports(subject.result)
     for each in exports:
         each.check(subject.image)
         if each.fitted(subject).content == "classes" and not subject.has("classes"):
             raise MshiError(LACKING["classes"])
+        if labels and (path := out / each.file_name(subject)).exists() and path.samefile(labels):
+            raise MshiError(f"{labels.name} holds the objects; choose another folder to write to.")
     make_folder(out)
     for each in exports:
         path = out / each.file_name(subject)

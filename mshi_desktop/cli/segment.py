@@ -78,7 +78,7 @@ def segment(given: argparse.Namespace) -> None:
     for subject in subjects:
         print(_summary(subject))
         for path in exporting.write_all(
-            subject.at_step(given.step), given.out, exports, given.of, looks
+            subject.at_step(given.step), given.out, exports, given.of, looks, given.objects
         ):
             print(path)
 

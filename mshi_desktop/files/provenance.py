@@ -28,6 +28,7 @@ def command_for(image: Image, size: PixelSize | None, used: Recipe) -> list[str]
         if value is not None
     ]
     names = [path.name for path in image.joined] or [image.name]
+    names = ["./" * name.startswith("-") + name for name in names]  # Or it would be a flag.
     return ["mshi", "segment", *map(shlex.quote, names), "--out=results", *flags]
 
 

@@ -74,6 +74,8 @@ def test_objects_are_found_or_else_taken_from_labels(source, marked, tmp_path):
     iio.imwrite(tmp_path / "marked.png", marked)
     labels = iio.imread(segment(source, "--objects", tmp_path / "marked.png")["a.labels.tif"])
     np.testing.assert_array_equal(labels, marked)
+    with pytest.raises(mshi.MshiError, match="holds the objects"):
+        export(mshi.segment(source), tmp_path / "out", objects=tmp_path / "out" / "a.labels.tif")
 
 
 def test_a_project_gives_each_planes_objects_with_its_scale_and_rules(project, source, tmp_path):
