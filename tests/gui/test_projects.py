@@ -2,6 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+import mshi_desktop as mshi
+from mshi_desktop.core.recipe import Rule
+from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.files.projects.loading import load_project
 from mshi_desktop.gui.documents import autosave
 
@@ -191,3 +194,14 @@ def test_two_windows_keep_their_own_autosaves(user, target, monkeypatch):
         user.window = window
         user.quit()
     user.window = first
+
+
+def test_a_project_that_starts_with_a_rule_has_its_category_and_opens_again(user, target):
+    image, rule = mshi.Image.from_array(target), Rule("Large", "area > 5")
+    recipe = user.window.session.recipe.model_copy(update={"rules": (rule,)})
+    user.window.projects.begin_image(image, Tones.of(image), "photograph", recipe)
+    user.settle()
+    user.window.projects.save.trigger()
+    user.answer_file_dialog(user.folder / "ruled.mshi")
+    saved = load_project(user.folder / "ruled.mshi")[0]
+    assert (saved.categories[-1].name, saved.recipe.rules) == ("Large", (rule,))

@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -5,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from skimage import draw
 
 import mshi_desktop as mshi
+from mshi_desktop.core.editing import categories
 from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.gui.tools.survey import AreaRectangleTool, ScaleTool
 
@@ -288,3 +291,18 @@ def test_regions_become_an_object_by_keys_alone(user, target):
         user.qtbot.keySequence(table, keys)
         user.settle()
     assert [patch.area for patch in user.objects.values()] == [1200 + 400]
+
+
+def test_a_rule_goes_with_its_category_even_if_the_next_edit_fails(user, target):
+    user.open(target)
+    editor, proceed = user.window.editor, threading.Event()
+    user.press("3")
+    editor.apply("Rule", lambda work: categories.set_rule(work, 3, "area > 5"))
+    user.settle()
+    assert user.window.session.recipe.rules
+    editor.apply("Remove", lambda work: proceed.wait(60) and categories.remove(work, 3))
+    user.window.commands.merge.trigger()
+    proceed.set()
+    user.settle()
+    assert "Pick two" in user.complaint
+    assert user.window.session.recipe.rules == ()

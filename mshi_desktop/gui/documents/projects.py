@@ -6,10 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
+from mshi_desktop.core.editing.categories import use_recipe
+from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.image import Image, PixelSize
 from mshi_desktop.core.objects.project import Plane, Project, handiwork, same_work
 from mshi_desktop.core.recipe import Recipe
 from mshi_desktop.core.settings import VALUE_UNIT
+from mshi_desktop.drawing.palette import CATEGORIES
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.projects import ENDING
@@ -107,6 +110,8 @@ class Projects(QObject):
         recovered: bool = False,
     ) -> None:
         """Take up a project. A recovered one counts as unsaved."""
+        # A recipe that is carried over may have rules for categories that are not.
+        project = use_recipe(Work(project), project.recipe, CATEGORIES).project
         self.path, self.recovered_path = (None, path) if recovered else (path, None)
         self._stored = None if recovered else project
         self.begun, self.source = self.begun + 1, project.plane.image.paths

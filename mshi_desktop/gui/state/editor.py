@@ -81,6 +81,7 @@ class Editor(QObject):
         """Take up a project, with nothing to undo."""
         self._waiting.clear()
         self._parked.clear()
+        self._in_hand = None
         self.worker.drop()
         self._undo, self._recipe = Undo(Work(project)), project.recipe
         self._name_commands()
@@ -135,6 +136,9 @@ class Editor(QObject):
             self._take_next()
 
     def _take_next(self) -> None:
+        if self._in_hand and not self.worker.busy:  # It failed, and those before it waited for it.
+            self._in_hand = None
+            self._announce()
         while self._undo and self._waiting and not self.worker.busy:
             request = self._waiting.popleft()
             if isinstance(request, _Edit):
