@@ -79,7 +79,7 @@ def test_equals_the_definition_on_a_photograph(photograph, channels, radii):
 
 
 @settings(max_examples=150)
-@given(st.integers(0, 2**32), st.sampled_from([1, 3, 6]), st.integers(1, 260), st.integers(1, 13))
+@given(st.integers(0, 2**32), st.sampled_from([1, 3, 14]), st.integers(1, 260), st.integers(1, 13))
 def test_equals_the_definition_where_a_pixel_fits_a_byte(seed, channels, squared, spatial):
     """Differences lie about the range radius, on levels that span a byte from any origin."""
     rng = np.random.default_rng(seed)
@@ -89,6 +89,18 @@ def test_equals_the_definition_where_a_pixel_fits_a_byte(seed, channels, squared
     pixels = (pixels + rng.choice([0, 100, 60_000], channels)).astype(np.uint16)
     case = pixels, spatial, reach, rng.random(shape[:2]) < rng.choice([1.1, 0.8])
     np.testing.assert_array_equal(mshi.mean_shift_filter(*case), slow_filter(*case))
+
+
+@pytest.mark.parametrize("squared", [1, 2, 127, 143, 144, 224, 225, 254, 255, 256, 257])
+def test_every_colour_difference_is_in_range_or_not_as_defined(squared):
+    """Each pixel has one neighbour, and moves if and only if that one is in range."""
+    differences = np.mgrid[-18:19:2, 0:19, -18:1].reshape(3, -1).T
+    pixels = np.full((2 * len(differences), 2, 3), 100, np.uint8)
+    pixels[::2, 1] = 100 + differences
+    valid = np.indices(pixels.shape[:2])[0] % 2 == 0
+    out = mshi.mean_shift_filter(pixels, 1, (squared + 0.5) ** 0.5, valid)
+    blended = (out[::2, 0] == out[::2, 1]).all(axis=1)
+    np.testing.assert_array_equal(blended, (differences**2).sum(axis=1) <= squared)
 
 
 @pytest.mark.parametrize("radius", [21, 22, 23, 30])

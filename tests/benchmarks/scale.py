@@ -1,7 +1,7 @@
 """Time long runs and large images, and measure their memory. Needs Linux and 6 GB.
 
-python tests/benchmarks/scale.py [passes] [sizes] [kinds] [hundred] [budget] [stop] [stop_hundred]
-                                 [start]
+python tests/benchmarks/scale.py [inputs] [passes] [sizes] [kinds] [hundred] [budget] [stop]
+                                 [stop_hundred] [start]
 """
 
 import multiprocessing
@@ -16,7 +16,7 @@ from functools import partial
 
 import numpy as np
 from skimage import data
-from speed import MORE_PHOTOGRAPHS, PHOTOGRAPHS, labels_of, run_sections
+from speed import MORE_PHOTOGRAPHS, PHOTOGRAPHS, against_opencv, labels_of, run_sections
 
 import mshi_desktop as mshi
 from mshi_desktop.core.history import History
@@ -114,6 +114,16 @@ def report(kind, shape, rounds):
     return np.array(times)
 
 
+def inputs():
+    """One pass on other images and radii, against OpenCV"""
+    for kind in ("flat", "gradient", "noise"):
+        against_opencv(kind, KINDS[kind](512, 512), (8, 16), rounds=5)
+    coffee = MORE_PHOTOGRAPHS["coffee"]
+    against_opencv("coffee, 256×256", coffee[::2, ::2].copy(), (8, 16), rounds=5)
+    for radii in ((2, 8), (8, 16), (8, 40), (20, 12)):
+        against_opencv("coffee", coffee, radii, rounds=3)
+
+
 def timed_passes(history, count):
     times, carried = [time.perf_counter()], None
     for _ in range(count):
@@ -126,7 +136,7 @@ def passes():
     """60 passes, as a multiple of the first alone"""
     for name, pixels in (PHOTOGRAPHS | MORE_PHOTOGRAPHS | {"camera": data.camera()}).items():
         begun, ratios = mshi.segment(pixels).history, []
-        for _ in range(3):
+        for _ in range(5):
             times = timed_passes(History(begun.working, begun.method), 60)
             ratios.append(sum(times) / times[0])
         print(f"  {name:32}{1000 * sum(times):6.0f} ms, {spread_of(ratios, '.0f')} times the first")
@@ -222,4 +232,4 @@ def start():
 
 
 if __name__ == "__main__":
-    run_sections(passes, sizes, kinds, hundred, budget, stop, stop_hundred, start)
+    run_sections(inputs, passes, sizes, kinds, hundred, budget, stop, stop_hundred, start)

@@ -66,17 +66,21 @@ def run_sections(*sections):
         known[wanted]()
 
 
+def against_opencv(name, pixels, radii, rounds):
+    steps = (cv2.TERM_CRITERIA_MAX_ITER | cv2.TERM_CRITERIA_EPS, 100, 0)
+    compare(
+        f"{name}, radii {radii}",
+        partial(mshi.mean_shift_filter, pixels, *radii),
+        partial(cv2.pyrMeanShiftFiltering, pixels, *radii, maxLevel=0, termcrit=steps),
+        rounds,
+    )
+
+
 def filter_():
     """One pass, against OpenCV's pyrMeanShiftFiltering"""
-    steps = (cv2.TERM_CRITERIA_MAX_ITER | cv2.TERM_CRITERIA_EPS, 100, 0)
     for name, pixels in PHOTOGRAPHS.items():
         for radii in ((4, 12), (8, 16), (12, 15)):
-            compare(
-                f"{name}, radii {radii}",
-                partial(mshi.mean_shift_filter, pixels, *radii),
-                partial(cv2.pyrMeanShiftFiltering, pixels, *radii, maxLevel=0, termcrit=steps),
-                rounds=5,
-            )
+            against_opencv(name, pixels, radii, rounds=5)
 
 
 def depth():

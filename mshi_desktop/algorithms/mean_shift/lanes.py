@@ -9,7 +9,7 @@ from mshi_desktop.algorithms.mean_shift.vectors import I64, Vectors, has_byte_la
 
 SATURATING_BITS = 16  # In wider lanes, processors have no difference that stops at 0.
 TABLE = 16  # How many entries one instruction can look a byte up in.
-MOST_BYTE_CHANNELS = 8
+MOST_BYTE_CHANNELS = 32  # With more, the code for bytes adds seconds of compiling.
 
 
 class Words:
