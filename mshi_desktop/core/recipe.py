@@ -9,10 +9,12 @@ from mshi_desktop.core.image import Image
 from mshi_desktop.core.method import Method
 from mshi_desktop.core.objects import shapes
 from mshi_desktop.core.objects.finding import FindSettings
-from mshi_desktop.core.settings import Look, Option, Settings, setting, unknown
+from mshi_desktop.core.settings import VALUE_UNIT, Look, Option, Settings, setting, unknown
 from mshi_desktop.errors import MshiError
 
 FARTHEST = 10**9  # Far beyond this, a corner's place on the screen overflows in the kernels.
+
+NAMING_CHANNELS = ("channels", "channel", "find_channel")
 
 
 class Preparation(Settings):
@@ -183,6 +185,20 @@ class Recipe(BaseModel):
         regions = self.regions.changed(**{**usual, **method.starts})
         earlier = self.earlier if method.sorts else None
         return self.model_copy(update={"method": method, "regions": regions, "earlier": earlier})
+
+    def for_other_values(self) -> Recipe:
+        """Return it with whatever names a channel, or is in an image's units, automatic again."""
+
+        def freed(part: Settings) -> Settings:
+            names = (
+                option.name
+                for option in part.options()
+                if option.look.unit == VALUE_UNIT or option.name in NAMING_CHANNELS
+            )
+            return part.changed(**dict.fromkeys(names))
+
+        parts = self._parts() | ({"earlier": self.earlier} if self.earlier else {})
+        return self.model_copy(update={key: freed(part) for key, part in parts.items()})
 
     def options(self) -> list[Option]:
         """Describe every setting that `changed` takes."""

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
@@ -7,6 +8,7 @@ from mshi_desktop.core.recipe import Rule
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.files.projects.loading import load_project
 from mshi_desktop.gui.documents import autosave
+from mshi_desktop.methods import recipe_for
 
 
 @pytest.fixture
@@ -69,6 +71,16 @@ def test_opening_another_image_asks_and_keeps_the_categories(user, target):
     assert (user.objects, user.colour_at(55, 5)) == ({}, [215] * 3)
     assert [each.number for each in user.work.project.categories] == [1]
     assert not user.window.editor.undo.isEnabled()
+
+
+def test_a_channel_or_a_radius_does_not_carry_over_to_another_kind_of_image(user, target):
+    user.open(np.dstack([target.astype(np.uint16) * 200] * 3), "deep.tif")
+    user.answer("Discard")
+    user.window.session.use(recipe_for("otsu", None, "mshi", channel=2, range_radius=900))
+    user.settle()
+    user.open(target)
+    assert (user.complaint, user.caption[:9]) == ("", "2 classes")
+    assert user.window.session.result.used.earlier.range_radius < 255
 
 
 def test_a_damaged_project_leaves_the_work_alone(user):

@@ -11,7 +11,6 @@ from mshi_desktop.core.editing.work import Work
 from mshi_desktop.core.image import Image, PixelSize
 from mshi_desktop.core.objects.project import Plane, Project, handiwork, same_work
 from mshi_desktop.core.recipe import Recipe
-from mshi_desktop.core.settings import VALUE_UNIT
 from mshi_desktop.drawing.palette import CATEGORIES
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.errors import MshiError
@@ -94,8 +93,7 @@ class Projects(QObject):
             self._guessed = recipe_for(preset=preset)
             recipe = self._guessed.model_copy(update={"rules": recipe.rules})
         elif old and _units(old.plane.image) != _units(image):
-            bound = [option.name for option in recipe.options() if option.look.unit == VALUE_UNIT]
-            recipe = recipe.changed(channels=None, find_channel=None, **dict.fromkeys(bound))
+            recipe = recipe.for_other_values()
         self.begin(
             Project(recipe, (Plane(image),), categories=old.categories if old else (), scale=scale),
             tones,
