@@ -110,7 +110,9 @@ def furnish(window: MainWindow, autosave_folder: Path) -> None:
 def _arrange(window: MainWindow) -> None:
     window.work_page = QWidget()
     below = window.sources.bar, window.timeline, window.folders.strip
-    window.work_page.setLayout(column(window.toolbox, window.image, *below, gap=0))
+    layout = column(window.toolbox, window.image, *below, gap=0)
+    layout.setStretchFactor(window.image, 1)
+    window.work_page.setLayout(layout)
     window.stage.addWidget(window.welcome)
     window.stage.addWidget(window.work_page)
     window.banner = Banner(window.stage)

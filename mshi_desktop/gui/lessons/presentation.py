@@ -35,8 +35,10 @@ class Presentation(QObject):
         if presenting:
             window.addActions(window.menuBar().actions())  # A hidden bar's shortcuts are dead.
             application.installEventFilter(self)
+            window.stage.changed.connect(self._scale_soon.start)
         else:
             application.removeEventFilter(self)
+            window.stage.changed.disconnect(self._scale_soon.start)
             for menu in window.menuBar().actions():
                 window.removeAction(menu)
         for bar in (window.menuBar(), window.statusBar()):
