@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     named = f"%(prog)s {version('mshi-desktop')}"
     parser.add_argument("--version", action="version", version=named)
     source = parser.add_mutually_exclusive_group()
-    files = "an image or a project; several images open as the channels of one"
+    files = "an image, a project or a folder; several images open as the channels of one"
     source.add_argument("image", nargs="*", default=[], type=Path, metavar="FILE", help=files)
     source.add_argument("--sample", choices=samples(), help="a bundled image to open")
     numbers = range(1, len(lessons()) + 1)

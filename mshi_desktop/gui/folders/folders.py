@@ -62,6 +62,8 @@ class Folders(QObject):
         """Open a folder, or a recipe's file."""
         if self.running.progress:  # A drop, unlike the menu's commands, cannot be disabled.
             self._window.banner.say(f"The folder is busy; press Stop to open {path.name}.")
+        elif path.is_dir() and (home := self._window.home):  # Only one window may keep its results.
+            self._window.learning.go_home(partial(home.folders.open, path))
         elif path.is_dir():
             self.opening.open(path, self._tuned(path))
         else:
@@ -171,6 +173,7 @@ class Folders(QObject):
             self.running.stop: busy,
         }
         enabled |= dict.fromkeys((self.run, self.recipes.load), has_image and not busy)
+        enabled[self.run] &= window.home is None
         idle = (self.close, self.elsewhere, self.running.export)
         for command, state in (enabled | dict.fromkeys(idle, opened and not busy)).items():
             command.setEnabled(state)

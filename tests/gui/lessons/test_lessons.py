@@ -113,3 +113,11 @@ def test_the_probe_draws_a_path_outside_any_lesson(user, grey_photograph):
     assert probe.path[-1, 2] == user.window.session.result.steps[1].pixels[40, 60]
     user.press("S")
     assert user.window.entropy.tabs.titles == ["Entropy"]
+
+
+def test_a_folder_opens_in_the_users_own_window(learner, user, target):
+    user.file(target)
+    learner.start(3)
+    learner.window.opening.open(user.folder)
+    user.until(lambda: user.window.session.image)
+    assert user.window.folders.strip.isVisible() and learner.window.isHidden()
