@@ -143,6 +143,7 @@ NORTH_UP = Affine(10, 0, 500_000, 0, -10, 4_100_000)
         ("EPSG:32633", NORTH_UP, "Area"),
         ("EPSG:32633", NORTH_UP, "Point"),
         ("EPSG:32633", NORTH_UP @ Affine.rotation(30), "Area"),
+        ("EPSG:32633", NORTH_UP @ Affine.shear(30), "Area"),
         ("EPSG:4326", Affine(1e-4, 0, 13.4, 0, 1e-4, -52.5), "Area"),
         ("+proj=laea +lat_0=47 +lon_0=11 +ellps=GRS80", NORTH_UP, "Area"),
     ],
@@ -169,6 +170,8 @@ def test_a_cropped_geotiffs_exports_land_on_the_sources_coordinates(
     )
     np.testing.assert_array_equal(burnt, whole)
     assert shapes[2].exterior.is_ccw
+    if crs != "EPSG:4326":
+        assert found[0]["properties"]["area_m2"] == pytest.approx(shapes[2].area)
     points = [
         feature["geometry"]["coordinates"] for feature in features(save("centroids", subject))
     ]

@@ -53,7 +53,10 @@ def pixel_size(page: TiffPage) -> PixelSize | None:
     if not unit or not (transform := _transform(page)):
         return None
     a, b, _, d, e, _ = transform
-    return calibration(math.hypot(a, d), math.hypot(b, e), unit)
+    width, side = math.hypot(a, d), math.hypot(b, e)
+    # The height of a sheared pixel is less than its side, and only that gives its area.
+    upright = abs(a * e - b * d) / (width * side or 1)
+    return calibration(width, side * upright, unit)
 
 
 def band_names(page: TiffPage, count: int) -> tuple[str, ...]:
