@@ -101,7 +101,7 @@ class Trial:
             about = self._find("^About", program)
             assert self._pixels_of(ICON_AMBER) > 50, "The icon is missing."
             self._press(about, "Escape", program)
-            self._press(main, "F1", program)
+            self._press(main, "alt+l 1", program)
             self._until(lambda: main not in self._shown("MSHi Desktop"), program)
             lesson = self._find("MSHi Desktop", program)  # It takes the first one's place.
             for number in range(2, len(lessons()) + 1) if every_lesson else ():
