@@ -66,6 +66,7 @@ class Comparing(QObject):
             buttons.append(make(QPushButton, menu.title(), objectName="menu"))
             buttons[-1].setMenu(menu)
         page = ComparePage(self.field, window.view, [*buttons], window.workers, window.themes)
+        page.chart.getPlotItem().layout.setContentsMargins(6, 7, 12, 6)  # It ends at the edge.
         self._dock = window.add_dock("Cost and Loss", page.chart, LEFT, row(STRETCH))
         page.read.connect(window.status.reading.setText)
         page.table.taken.connect(self._take_settings)
