@@ -98,6 +98,7 @@ class MainWindow(QMainWindow):
             if self.isVisible():  # With nothing to go back to, closing the lesson closes all.
                 self.learning.go_home(None if self.home.session.image else self.home.close)
             return
+        self.projects.look_for_file()
         if not self._may_close and (self.editor.pending or self.projects.unsaved):
             event.ignore()
             # Not from inside this event, where Qt ignores a second close.

@@ -53,6 +53,15 @@ def test_closing_with_unsaved_work_asks(user):
     assert (user.folder / "work.mshi").exists()
 
 
+def test_closing_asks_once_the_projects_file_has_gone(user):
+    user.press("Ctrl+S")
+    user.answer_file_dialog(path := user.folder / "work.mshi")
+    path.unlink()
+    user.window.close()
+    user.answer("Save")
+    assert len(load_project(path)[0].plane.objects) == 1
+
+
 def test_a_save_that_fails_keeps_the_window_and_the_source(user):
     source = (user.folder / "image.png").read_bytes()
     user.window.close()

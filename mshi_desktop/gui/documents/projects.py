@@ -1,5 +1,6 @@
 """The open project's file: beginning, saving, and never dropping work without asking."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -124,11 +125,17 @@ class Projects(QObject):
         self._stored = project
         self.state_changed.emit()
 
+    def look_for_file(self) -> None:
+        """Count the work as unsaved if its file has gone: this may be the last copy."""
+        if self.path and self._stored and not os.path.lexists(self.path):
+            self.note_stored(None)
+
     def when_safe(self, then: Then) -> None:
         """Call `then` now if no work would be lost, or else once it is saved or given up."""
         if self._editor.pending:
             self._editor.when_done(lambda: self.when_safe(then))
             return
+        self.look_for_file()
         if not self.unsaved:
             then()
             return
