@@ -58,7 +58,8 @@ class Probe:
 def probe_of(result: Result, step: int, pixel: Pixel, tick: Tick = no_tick) -> Probe | None:
     """Follow a pixel of a step, if it is valid. A method without radii is given MSHi's usual."""
     working, values = result.history.working, result.used.values()
-    if not working.image.valid[pixel]:
+    # The pixel may have been chosen on the image before this one.
+    if not (np.less(pixel, working.image.shape).all() and working.image.valid[pixel]):
         return None
     spatial = values.get("spatial_radius", USUAL_SPATIAL_RADIUS)
     radius = values.get("range_radius", working.space.natural_radius)

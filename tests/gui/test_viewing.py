@@ -197,3 +197,13 @@ def test_the_docks_and_the_toolbar_come_back_from_any_presentation(user, target)
         for key in keys.split():
             user.press(key)
         assert shown() == {"Settings", "Categories", "Histogram", "Entropy", "Table", "toolbar"}
+
+
+def test_a_probe_beyond_the_image_shows_nothing(user, target):
+    user.open(target)
+    user.window.sights.point_at((30, 30))
+    user.settle()
+    assert user.window.sights.probe
+    user.window.sights.point_at((60, 30))
+    user.settle()
+    assert user.window.sights.probe is None
