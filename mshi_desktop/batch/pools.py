@@ -76,7 +76,7 @@ def cluster_pool(address: str) -> Iterator[Pool]:
         from distributed import Client
     except ImportError:
         raise MshiError(
-            "A scheduler needs Dask; install it with: pip install 'mshi-desktop[cluster]'."
+            "A scheduler needs Dask; install it with pip install distributed."
         ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

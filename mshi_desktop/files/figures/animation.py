@@ -67,8 +67,7 @@ def _write_video(frames: Iterator[Array], path: Path, seconds: float) -> None:
         import imageio_ffmpeg
     except ImportError:
         raise MshiError(
-            'MP4 needs an extra; install it with pip install "mshi-desktop[video]", '
-            "or save a GIF or WebP."
+            "MP4 needs an extra; install it with pip install imageio-ffmpeg, or save a GIF or WebP."
         ) from None
     first = next(frames)
     raw = f"-f rawvideo -pix_fmt rgb24 -s {first.shape[1]}x{first.shape[0]} -r {1 / seconds} -i -"

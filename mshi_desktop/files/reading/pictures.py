@@ -71,7 +71,7 @@ def read_heic(path: Path, plane: int) -> Decoded:
     except ImportError:
         raise Refusal(
             "is a HEIC image, whose codec is an extra",
-            'install it with pip install "mshi-desktop[heic]"',
+            "install it with pip install pillow-heif",
         ) from None
     data = path.read_bytes()
     _check_boxes(data)

@@ -152,7 +152,7 @@ def test_array_that_is_no_image(tmp_path, array):
 def test_heic_names_its_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
     (tmp_path / "a.heic").write_bytes(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic")
-    assert "mshi-desktop[heic]" in refusal(tmp_path / "a.heic")
+    assert "pip install pillow-heif" in refusal(tmp_path / "a.heic")
 
 
 def test_libraries_load_late_and_stay_quiet(tmp_path, noise):
