@@ -4,7 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
@@ -44,10 +43,10 @@ print(window.autosave.path, flush=True)
 input()
 """
 RUN_OUT = """
-import psutil
+import numpy, psutil
 process = psutil.Process()
-process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + (16 << 20), psutil.RLIM_INFINITY))
-window.commands.find_objects.trigger()
+process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + (256 << 20), psutil.RLIM_INFINITY))
+window.editor.apply("Too Much", lambda work: numpy.ones(1 << 30, bool))
 settle()
 assert "not enough memory" in faults.box.text() and window.editor.work is work
 
@@ -87,7 +86,7 @@ def test_the_autosave_of_another_copy_is_left_alone_until_that_is_killed(user, t
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap is Linux's")
 def test_running_out_of_memory_is_told_and_loses_nothing(user, target):
-    with other_copy(RUN_OUT, user.file(np.kron(target, np.ones((40, 40), np.uint8)))) as other:
+    with other_copy(RUN_OUT, user.file(target)) as other:
         count, path = other.stdout.read().strip().split(" ", 1)
     assert len(load_project(Path(path))[0].plane.objects) == int(count) > 0
     assert "MemoryError" in (user.folder / "log.txt").read_text()
