@@ -46,7 +46,7 @@ for words in (
 WINDOW = """
 from pathlib import Path
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
-from mshi_desktop.gui.about import About
+from mshi_desktop.gui.help.about import About
 from mshi_desktop.gui.application import Application
 from mshi_desktop.gui.furnishing import main_window
 

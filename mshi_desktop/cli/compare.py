@@ -10,7 +10,7 @@ from mshi_desktop.cli.sources import add_source_flags, image_from
 from mshi_desktop.core.comparing.contender import Comparison, scores_in
 from mshi_desktop.core.comparing.judge import Judge
 from mshi_desktop.core.recipe import Recipe
-from mshi_desktop.drawing.comparison import ORIGINAL, REFERENCE, name_of
+from mshi_desktop.drawing.plots.comparison import ORIGINAL, REFERENCE, name_of
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.comparisons import save_comparison, save_scores

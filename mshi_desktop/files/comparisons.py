@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mshi_desktop.core.comparing.contender import Comparison, scores_in
 from mshi_desktop.core.image import Image
-from mshi_desktop.drawing.comparison import figure_panels, settings_of
+from mshi_desktop.drawing.plots.comparison import figure_panels, settings_of
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.files.exports.sheets import Table, csv_bytes, heading
 from mshi_desktop.files.figures import save_figure

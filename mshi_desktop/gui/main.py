@@ -14,8 +14,8 @@ from mshi_desktop.assets import samples
 from mshi_desktop.lessons.words import lessons
 from mshi_desktop.threads import use_one_blas_thread
 lazy from mshi_desktop.gui.application import Application
-lazy from mshi_desktop.gui.faults import Faults
 lazy from mshi_desktop.gui.furnishing import furnish
+lazy from mshi_desktop.gui.help.faults import Faults
 lazy from mshi_desktop.gui.window import MainWindow
 
 LOW_SCREEN = 850  # The panels need all of a screen that is lower than this.

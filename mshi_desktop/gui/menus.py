@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from mshi_desktop.gui.about import About
-from mshi_desktop.gui.shortcuts import Shortcuts
+from mshi_desktop.gui.help.about import About
+from mshi_desktop.gui.help.shortcuts import Shortcuts
 from mshi_desktop.gui.theme import icon
 from mshi_desktop.gui.tools.select import SelectTool
 from mshi_desktop.gui.tools.survey import AreaPolygonTool, AreaRectangleTool, ScaleTool

@@ -9,9 +9,9 @@ from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.run import run
 from mshi_desktop.core.timeline import Position, Timeline
 from mshi_desktop.drawing import words
-from mshi_desktop.drawing.curves import decline_chart, histogram_charts
 from mshi_desktop.drawing.flatten import flattened
-from mshi_desktop.drawing.panels import Panel, Plate
+from mshi_desktop.drawing.plots.curves import decline_chart, histogram_charts
+from mshi_desktop.drawing.plots.panels import Panel, Plate
 from mshi_desktop.lessons.page import Page, Situation
 from mshi_desktop.methods import recipe_for
 

@@ -11,8 +11,8 @@ from mshi_desktop.arrays import Array, Mask, with_channels
 from mshi_desktop.assets import samples
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.sorting.method import LUMA
-from mshi_desktop.drawing.charts import round_numbers
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Plate, Series
+from mshi_desktop.drawing.plots.charts import round_numbers
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Guide, Plate, Series
 from mshi_desktop.drawing.tones import Tones, shade
 from mshi_desktop.files.reading import read_image
 

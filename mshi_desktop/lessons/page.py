@@ -8,7 +8,7 @@ from mshi_desktop.core.image import Image
 from mshi_desktop.core.probe import Pixel
 from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
-from mshi_desktop.drawing.panels import Panel
+from mshi_desktop.drawing.plots.panels import Panel
 from mshi_desktop.drawing.scene import Scene
 
 Knobs = Mapping[str, Any]

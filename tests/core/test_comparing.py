@@ -6,7 +6,7 @@ from sklearn.metrics import f1_score, jaccard_score, rand_score
 import mshi_desktop as mshi
 from mshi_desktop.core.comparing.judge import Judge
 from mshi_desktop.core.levels.working import WHOLE
-from mshi_desktop.drawing.comparison import name_of, settings_of
+from mshi_desktop.drawing.plots.comparison import name_of, settings_of
 from mshi_desktop.methods import recipe_for
 
 

@@ -6,11 +6,11 @@ import pytest
 import mshi_desktop as mshi
 from mshi_desktop.core import history
 from mshi_desktop.core.timeline import Position
-from mshi_desktop.drawing.charts import histogram
 from mshi_desktop.drawing.flatten import flattened
 from mshi_desktop.drawing.overlays.graph import graph_strokes
 from mshi_desktop.drawing.overlays.overlay import draw_overlay
 from mshi_desktop.drawing.picture import draw_picture
+from mshi_desktop.drawing.plots.charts import histogram
 from mshi_desktop.drawing.scene import Overlays, Scene
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.drawing.viewport import Viewport

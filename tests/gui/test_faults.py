@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from mshi_desktop.core.editing import correcting
 from mshi_desktop.files.projects.loading import load_project
-from mshi_desktop.gui.faults import Faults
+from mshi_desktop.gui.help.faults import Faults
 
 
 @pytest.mark.qt_no_exception_capture

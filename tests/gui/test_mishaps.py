@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from mshi_desktop.gui.application import Application
-from mshi_desktop.gui.faults import Faults
+from mshi_desktop.gui.help.faults import Faults
 from mshi_desktop.gui.furnishing import main_window
 
 def settle():

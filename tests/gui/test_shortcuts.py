@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu, QTreeWidgetItemIterator
 
-from mshi_desktop.gui.shortcuts import keys_by_menu
+from mshi_desktop.gui.help.shortcuts import keys_by_menu
 
 PAGE = Path(__file__).parents[2] / "docs" / "shortcuts.md"
 

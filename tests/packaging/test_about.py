@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from mshi_desktop.assets import samples
 from mshi_desktop.cli.main import main as command
 from mshi_desktop.files.libraries import libraries
-from mshi_desktop.gui.about import About
+from mshi_desktop.gui.help.about import About
 from mshi_desktop.gui.main import main as desktop
 
 

@@ -8,7 +8,7 @@ from mshi_desktop.algorithms import clouds
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.regions.clouds import Cloud, Clouds
 from mshi_desktop.drawing import words
-from mshi_desktop.drawing.panels import Axis, Chart, Series
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Series
 
 COLOURS = ("accent", "contrast")
 

@@ -9,7 +9,7 @@ from mshi_desktop.core.fields.compression import Compression
 from mshi_desktop.core.levels.working import Window
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.palette import HEAT, INK, YELLOW, ramp, rgb
-from mshi_desktop.drawing.panels import Plate
+from mshi_desktop.drawing.plots.panels import Plate
 from mshi_desktop.drawing.tones import Tones, shade
 
 MOST_SIDE = 640

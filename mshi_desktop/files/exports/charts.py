@@ -9,9 +9,9 @@ import numpy as np
 from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.timeline import Position, Timeline
 from mshi_desktop.drawing import words
-from mshi_desktop.drawing.curves import decline_chart, histogram_charts, rule_chart
 from mshi_desktop.drawing.flatten import flattened, stride_for
-from mshi_desktop.drawing.panels import Chart, Panel, Plate
+from mshi_desktop.drawing.plots.curves import decline_chart, histogram_charts, rule_chart
+from mshi_desktop.drawing.plots.panels import Chart, Panel, Plate
 from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.files.exports.subject import Subject
 from mshi_desktop.files.figures import save_animation, save_figure

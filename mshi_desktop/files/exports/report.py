@@ -13,7 +13,7 @@ from mshi_desktop.assets import RESOURCES
 from mshi_desktop.core.regions.measurements import Column
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.flatten import stride_for
-from mshi_desktop.drawing.panels import Chart
+from mshi_desktop.drawing.plots.panels import Chart
 from mshi_desktop.files import provenance
 from mshi_desktop.files.exports import charts, sheets
 from mshi_desktop.files.exports.picture import picture

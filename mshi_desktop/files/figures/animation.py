@@ -9,7 +9,7 @@ import numpy as np
 lazy import PIL.Image
 
 from mshi_desktop.arrays import Array
-from mshi_desktop.drawing.panels import Panel
+from mshi_desktop.drawing.plots.panels import Panel
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.figures.style import styled
 from mshi_desktop.files.writing import check_ending, replacing

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from mshi_desktop.drawing.palette import LIGHT, WHITE
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Panel, Plate, Series, colour_in
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Guide, Panel, Plate, Series, colour_in
 from mshi_desktop.files.figures.style import legible
 
 PANEL_INCHES = 3.5  # A journal's column.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mshi_desktop.arrays import Array
-from mshi_desktop.drawing.panels import Panel
+from mshi_desktop.drawing.plots.panels import Panel
 from mshi_desktop.files.figures.style import styled
 from mshi_desktop.files.writing import check_ending, write_bytes
 lazy from mshi_desktop.files.figures.painting import figure_of

@@ -14,7 +14,7 @@ from mshi_desktop.core.comparing.judge import Judge
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.objects.project import Object, object_map
 from mshi_desktop.core.recipe import Recipe
-from mshi_desktop.drawing.comparison import ORIGINAL, REFERENCE, name_of
+from mshi_desktop.drawing.plots.comparison import ORIGINAL, REFERENCE, name_of
 from mshi_desktop.errors import MshiError
 from mshi_desktop.files.importing import read_labels
 from mshi_desktop.gui.state.session import Session

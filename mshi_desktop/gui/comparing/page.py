@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QComboBox, QFrame, QSplitter, QWidget
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.comparing.contender import Contender
 from mshi_desktop.drawing import words
-from mshi_desktop.drawing.comparison import (
+from mshi_desktop.drawing.overlays.sheet import Sheet
+from mshi_desktop.drawing.plots.comparison import (
     draw_contender,
     draw_disagreement,
     draw_outlines,
     plane_chart,
 )
-from mshi_desktop.drawing.overlays.sheet import Sheet
 from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.drawing.viewport import Raster, Viewport
 from mshi_desktop.gui.comparing.field import Entrant, Field

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from mshi_desktop.core.comparing.contender import scores_in
-from mshi_desktop.drawing.comparison import colour_of, settings_of
-from mshi_desktop.drawing.panels import colour_in
+from mshi_desktop.drawing.plots.comparison import colour_of, settings_of
+from mshi_desktop.drawing.plots.panels import colour_in
 from mshi_desktop.gui.comparing.field import Entrant, Field
 from mshi_desktop.gui.panels.tables.table_model import LEFT, RIGHT
 from mshi_desktop.gui.theme import Themes

@@ -14,13 +14,13 @@ from mshi_desktop.gui.documents.dialogs import Role, ask
 from mshi_desktop.gui.folders.gallery import Gallery
 from mshi_desktop.gui.folders.keeping import Keeping
 from mshi_desktop.gui.folders.opening import FolderOpening
-from mshi_desktop.gui.folders.recipe_dialog import Offer, RecipeDialog
-from mshi_desktop.gui.folders.recipes import Recipes
 from mshi_desktop.gui.folders.running import Running
 from mshi_desktop.gui.folders.shelf import Shelf
 from mshi_desktop.gui.folders.strip import Strip
 from mshi_desktop.gui.folders.thumbnails import Thumbnails
 from mshi_desktop.gui.folders.visiting import Visiting
+from mshi_desktop.gui.recipes.dialog import Offer, RecipeDialog
+from mshi_desktop.gui.recipes.recipes import Recipes
 from mshi_desktop.gui.widgets import LINE, Entry, action
 lazy from mshi_desktop.gui.window import MainWindow
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from mshi_desktop.drawing.panels import Chart, Panel, Plate, span_of
+from mshi_desktop.drawing.plots.panels import Chart, Panel, Plate, span_of
 from mshi_desktop.gui.panels.chart import ChartView
 from mshi_desktop.gui.theme import Themes
 from mshi_desktop.gui.widgets import column, label

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QLabel
 
 from mshi_desktop.arrays import Array
 from mshi_desktop.drawing.palette import Theme
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Note, Series, colour_in, span_of
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Guide, Note, Series, colour_in, span_of
 from mshi_desktop.gui.panels.plot import Plot, pen, tint
 from mshi_desktop.gui.theme import Themes
 

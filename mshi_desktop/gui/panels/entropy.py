@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mshi_desktop.core.timeline import Position
-from mshi_desktop.drawing.charts import entropy_at
-from mshi_desktop.drawing.views import own_curve
+from mshi_desktop.drawing.plots.charts import entropy_at
+from mshi_desktop.drawing.plots.views import own_curve
 from mshi_desktop.gui.panels.board import Board
 from mshi_desktop.gui.panels.chart import ChartView
 from mshi_desktop.gui.panels.entropy_plots import DeclinePlot, RulePlot

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position
-from mshi_desktop.drawing.charts import decline, entropy_at, round_numbers
-from mshi_desktop.drawing.curves import LEAST_SHOWN, MOST_DOTS
+from mshi_desktop.drawing.plots.charts import decline, entropy_at, round_numbers
+from mshi_desktop.drawing.plots.curves import LEAST_SHOWN, MOST_DOTS
 from mshi_desktop.gui.panels.plot import Plot, pen, tint
 from mshi_desktop.gui.state.cursor import Cursor
 from mshi_desktop.gui.state.session import Session

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
 from mshi_desktop.core.levels.grids import Grid
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.views import Views
-from mshi_desktop.drawing.charts import Bars, histogram, value_histogram
 from mshi_desktop.drawing.palette import curve_colour
+from mshi_desktop.drawing.plots.charts import Bars, histogram, value_histogram
 from mshi_desktop.drawing.scene import shows_merges
 from mshi_desktop.gui.panels.marks import HOW_TO_DRAG, Bands, Marks
 from mshi_desktop.gui.panels.plot import Plot, pen, tint

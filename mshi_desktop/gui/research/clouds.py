@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 from mshi_desktop.core.objects.patch import Patch
 from mshi_desktop.core.regions.clouds import Graph, compare_clouds
 from mshi_desktop.core.regions.cut import Cut
-from mshi_desktop.drawing.panels import Chart
+from mshi_desktop.drawing.plots.panels import Chart
 from mshi_desktop.drawing.research.clouds import cloud_chart, figures
 from mshi_desktop.drawing.scene import Scene
 from mshi_desktop.gui.panels.chart import ChartView

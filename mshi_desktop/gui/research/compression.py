@@ -4,7 +4,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from mshi_desktop.core.fields.compression import Compression, compressed
-from mshi_desktop.drawing.panels import Plate
+from mshi_desktop.drawing.plots.panels import Plate
 from mshi_desktop.drawing.research.compression import (
     compression_plates,
     compression_summary,

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from mshi_desktop.core.probe import Pixel, Probe, probe_of
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.views import Views
-from mshi_desktop.drawing.panels import Panel
-from mshi_desktop.drawing.probe import probe_chart, probe_plate
-from mshi_desktop.drawing.views import view_panels
+from mshi_desktop.drawing.plots.panels import Panel
+from mshi_desktop.drawing.plots.probe import probe_chart, probe_plate
+from mshi_desktop.drawing.plots.views import view_panels
 from mshi_desktop.gui.state.view import View
 from mshi_desktop.gui.worker import Job, Workers
 

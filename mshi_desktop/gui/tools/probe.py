@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from mshi_desktop.core.objects.shapes import Point
 from mshi_desktop.drawing.palette import INK, YELLOW
-from mshi_desktop.drawing.probe import square_of, trail_of
+from mshi_desktop.drawing.plots.probe import square_of, trail_of
 from mshi_desktop.gui.tools.tool import Bench, Tool
 
 

@@ -10,7 +10,7 @@ from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.result import Result
 from mshi_desktop.drawing.palette import ORANGE, SKY, ramp, rgb
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Plate, Series
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Guide, Plate, Series
 from mshi_desktop.lessons.materials import (
     dot,
     grey_of,

@@ -7,9 +7,9 @@ import numpy as np
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array, with_channels
 from mshi_desktop.core.sorting.method import LUMA
-from mshi_desktop.drawing.charts import entropy_at
 from mshi_desktop.drawing.palette import HEAT, ramp
-from mshi_desktop.drawing.panels import Plate
+from mshi_desktop.drawing.plots.charts import entropy_at
+from mshi_desktop.drawing.plots.panels import Plate
 from mshi_desktop.drawing.tones import shade
 from mshi_desktop.lessons.page import Findings, Live, Page, Situation
 

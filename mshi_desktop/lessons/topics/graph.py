@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from mshi_desktop.core.image import Image
-from mshi_desktop.drawing.panels import Chart, Series
+from mshi_desktop.drawing.plots.panels import Chart, Series
 from mshi_desktop.lessons.materials import whole_ticks
 from mshi_desktop.lessons.page import Findings, Knob, Knobs, Live, Page, Situation
 

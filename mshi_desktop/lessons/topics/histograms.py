@@ -6,7 +6,7 @@ import numpy as np
 
 from mshi_desktop import algorithms
 from mshi_desktop.arrays import Array
-from mshi_desktop.drawing.panels import Axis, Chart, Series
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Series
 from mshi_desktop.lessons.materials import (
     Grey,
     dot,

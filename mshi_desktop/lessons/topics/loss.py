@@ -10,8 +10,8 @@ from mshi_desktop.core.comparing.contender import Contender
 from mshi_desktop.core.comparing.judge import Judge
 from mshi_desktop.core.image import Image
 from mshi_desktop.core.levels.working import WHOLE
-from mshi_desktop.drawing.comparison import plane_chart, plate
-from mshi_desktop.drawing.panels import Axis, Chart, Plate, Series
+from mshi_desktop.drawing.plots.comparison import plane_chart, plate
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Plate, Series
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.lessons.materials import eight_bit, reduced
 from mshi_desktop.lessons.page import Findings, Knob, Page, Situation

@@ -9,8 +9,8 @@ from mshi_desktop.core.image import Image
 from mshi_desktop.core.levels.spaces import space_for
 from mshi_desktop.core.probe import Pixel, probe_of
 from mshi_desktop.core.result import Result
-from mshi_desktop.drawing.panels import Axis, Chart, Series
-from mshi_desktop.drawing.probe import probe_chart, probe_plate
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Series
+from mshi_desktop.drawing.plots.probe import probe_chart, probe_plate
 from mshi_desktop.lessons.materials import GREY_AXIS, grey_of, reduced
 from mshi_desktop.lessons.page import Findings, Knob, Live, Page, Situation
 

@@ -10,7 +10,7 @@ from mshi_desktop.core.image import Image
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.run import run
 from mshi_desktop.drawing.palette import GREEN
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Panel, Plate, Series
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Guide, Panel, Plate, Series
 from mshi_desktop.drawing.tones import Tones, shade
 from mshi_desktop.lessons.materials import Grey, dot, eight_bit, reduced, whole_ticks
 from mshi_desktop.lessons.page import Findings, Knob, Page, Situation

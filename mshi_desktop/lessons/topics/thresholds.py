@@ -8,7 +8,7 @@ import numpy as np
 from mshi_desktop.algorithms import sorting
 from mshi_desktop.arrays import Array
 from mshi_desktop.core.image import Image
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Series
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Guide, Series
 from mshi_desktop.lessons.materials import GREY_AXIS, Grey, dot, grey_of, reduced, whole_ticks
 from mshi_desktop.lessons.page import Findings, Knob, Knobs, Live, Page, Situation
 

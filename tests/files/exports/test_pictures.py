@@ -19,7 +19,7 @@ import pytest
 
 import mshi_desktop as mshi
 from mshi_desktop.cli.main import main
-from mshi_desktop.drawing.panels import Plate
+from mshi_desktop.drawing.plots.panels import Plate
 from mshi_desktop.files.exports import Looks, Subject
 from mshi_desktop.files.figures import save_animation
 

@@ -12,7 +12,7 @@ from skimage.measure import label
 from skimage.metrics import peak_signal_noise_ratio
 
 import mshi_desktop as mshi
-from mshi_desktop.drawing.panels import Chart
+from mshi_desktop.drawing.plots.panels import Chart
 from mshi_desktop.lessons import materials
 from mshi_desktop.lessons.words import filled, is_formula, lessons
 

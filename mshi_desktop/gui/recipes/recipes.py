@@ -20,8 +20,8 @@ from mshi_desktop.files.recipes.plan import Handling, Plan
 from mshi_desktop.files.recipes.text import ENDING, load_plan, save_plan
 from mshi_desktop.gui.documents.dialogs import ask_where, ask_which
 from mshi_desktop.gui.folders.following import plan_of
-from mshi_desktop.gui.folders.recipe_dialog import Offer, RecipeDialog
 from mshi_desktop.gui.folders.shelf import Shelf
+from mshi_desktop.gui.recipes.dialog import Offer, RecipeDialog
 from mshi_desktop.gui.widgets import action
 from mshi_desktop.gui.worker import Job
 lazy from mshi_desktop.gui.window import MainWindow

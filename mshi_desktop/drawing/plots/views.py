@@ -11,9 +11,9 @@ from mshi_desktop.core.levels import sampling
 from mshi_desktop.core.levels.working import Working
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.views import Curve, Points, Tiles, Views
-from mshi_desktop.drawing.charts import round_numbers
 from mshi_desktop.drawing.palette import GREEN, PINK
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Panel, Plate, Series
+from mshi_desktop.drawing.plots.charts import round_numbers
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Guide, Panel, Plate, Series
 from mshi_desktop.drawing.tones import Tones, shade
 
 MOST_DOTS = 2500

@@ -13,7 +13,7 @@ from mshi_desktop.core.settings import AUTOMATIC
 from mshi_desktop.drawing import words
 from mshi_desktop.drawing.overlays.sheet import Sheet, paints
 from mshi_desktop.drawing.palette import GREEN, HEAT, PINK, SKY, VERMILION, WHITE, ramp
-from mshi_desktop.drawing.panels import Axis, Chart, Panel, Plate, Series
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Panel, Plate, Series
 from mshi_desktop.drawing.tones import Tones, shade
 from mshi_desktop.drawing.viewport import Raster, Viewport
 

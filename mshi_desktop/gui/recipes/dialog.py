@@ -25,7 +25,7 @@ from mshi_desktop.errors import MshiError
 from mshi_desktop.files.exports import EXPORTS
 from mshi_desktop.files.recipes.automatic import with_fixed
 from mshi_desktop.files.recipes.plan import Plan
-from mshi_desktop.gui.folders.values import Value, values_of
+from mshi_desktop.gui.recipes.values import Value, values_of
 from mshi_desktop.gui.widgets import STRETCH, column, label, make, row
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

@@ -13,7 +13,7 @@ from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position, Timeline
 from mshi_desktop.core.views import Thresholds
-from mshi_desktop.drawing.panels import Ticks
+from mshi_desktop.drawing.plots.panels import Ticks
 from mshi_desktop.drawing.scene import shows_merges
 
 MOST_CURVE_POINTS = 300

@@ -6,7 +6,8 @@ from mshi_desktop.core.regions.cut import Cut
 from mshi_desktop.core.result import Result
 from mshi_desktop.core.timeline import Position, Timeline
 from mshi_desktop.drawing import words
-from mshi_desktop.drawing.charts import (
+from mshi_desktop.drawing.palette import LIGHT, curve_colour
+from mshi_desktop.drawing.plots.charts import (
     Bars,
     decline,
     entropy_at,
@@ -14,10 +15,9 @@ from mshi_desktop.drawing.charts import (
     round_numbers,
     value_histogram,
 )
-from mshi_desktop.drawing.palette import LIGHT, curve_colour
-from mshi_desktop.drawing.panels import Axis, Chart, Guide, Series
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Guide, Series
+from mshi_desktop.drawing.plots.views import own_curve
 from mshi_desktop.drawing.scene import shows_merges
-from mshi_desktop.drawing.views import own_curve
 
 BINS = 128
 MOST_CHANNELS = 12

@@ -6,10 +6,10 @@ from mshi_desktop.arrays import Array
 from mshi_desktop.core.probe import Probe
 from mshi_desktop.drawing.overlays.sheet import Sheet, paints
 from mshi_desktop.drawing.palette import INK, SKY, YELLOW
-from mshi_desktop.drawing.panels import Axis, Chart, Plate, Series
+from mshi_desktop.drawing.plots.panels import Axis, Chart, Plate, Series
+from mshi_desktop.drawing.plots.views import colours_of
 from mshi_desktop.drawing.tones import Tones
 from mshi_desktop.drawing.viewport import Viewport
-from mshi_desktop.drawing.views import colours_of
 
 PLATE_SIDE, MOST_DOTS = 400, 1500
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])

@@ -1,0 +1,1 @@
+"""Charts and plates, as data that the window and the figures both paint."""

@@ -1,0 +1,1 @@
+"""About, the list of keys, and what happens on an unexpected error."""

@@ -1,0 +1,1 @@
+"""Loading and saving recipes, and the dialog that shows one."""
