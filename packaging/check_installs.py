@@ -18,7 +18,7 @@ from trial import Trial
 ROOT = Path(__file__).resolve().parent.parent
 SUITE = ["tests/files", "tests/cli", "tests/methods", "tests/batch", "tests/packaging"]
 """The tests that lean most on libraries. The trial covers the window."""
-TEST_TOOLS = "hypothesis networkx pandas pycocotools pypng pytest pytest-qt rasterio scikit-image"
+TEST_TOOLS = "hypothesis networkx pandas pycocotools pypng pytest pytest-qt rasterio"
 
 
 def quick(place: Path, _python: str) -> None:
@@ -63,9 +63,14 @@ def lowest(place: Path, python: str) -> None:
     extras = [f"--extra={name}" for name in ("heic", "video", "cluster")]
     uv = (programs / "uv", "--quiet", "pip")
     target = f"--python={programs / 'python'}"
-    lowest = ("--resolution=lowest-direct", f"--output-file={pins}", ROOT / "pyproject.toml")
+    lowest = (
+        "--resolution=lowest-direct",
+        "--no-build",
+        f"--output-file={pins}",
+        ROOT / "pyproject.toml",
+    )
     _run(*uv, "compile", target, *extras, *lowest)
-    tools = [*TEST_TOOLS.split(), "scikit-learn", "shapely"]
+    tools = [*TEST_TOOLS.split(), "scikit-image>=0.27.0rc1", "scikit-learn", "shapely"]
     _run(*uv, "install", target, f"--requirements={pins}", _build_wheel(place), *tools)
     _use(Trial(programs, place))
     # A copy of the tests, or they would import the checkout.

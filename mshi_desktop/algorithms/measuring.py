@@ -148,21 +148,28 @@ def _ranks(values: Array) -> tuple[Array, Array]:
     if values.dtype.kind == "f" or values.itemsize > 2:
         table, codes = np.unique(values, return_inverse=True)
         return codes, table
+    values = np.ascontiguousarray(values)
     low, high = int(values.min()), int(values.max())
     return (values - values.dtype.type(low)).view(f"u{values.itemsize}"), np.arange(low, high + 1)
 
 
 def _tally(labels: Array, count: int, codes: Array, size: int) -> tuple[Array, Array, Array]:
     """Return each (label, code) pair that occurs, in order, and how often it does."""
-    keys = labels * np.int64(size)
-    keys += codes
-    if (count + 1) * size <= 2 * len(keys):
-        counts = np.bincount(keys)
+    if (count + 1) * size <= 2 * len(labels):
+        counts = np.zeros((count + 1, size), np.int32)
+        _count_pairs(labels.astype(np.int32, copy=False), codes, counts)
         found = np.flatnonzero(counts)
-        counts = counts[found]
+        counts = counts.ravel()[found].astype(np.int64)
     else:
-        found, counts = np.unique(keys, return_counts=True)
+        found, counts = np.unique(labels * np.int64(size) + codes, return_counts=True)
     return found // size, found % size, counts
+
+
+@kernel
+def _count_pairs(labels: Array, codes: Array, counts: Array) -> None:
+    """Unlike `bincount`, this needs no key of eight bytes for each pixel."""
+    for index in range(len(labels)):
+        counts[np.uint32(labels[index]), codes[index]] += 1
 
 
 def _ceiling(top: float, floats: bool) -> float:

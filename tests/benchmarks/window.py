@@ -129,7 +129,8 @@ class Stopwatch:
 
     def idle(self):
         window = self.window
-        return not (window.workers.busy or window.session.running or window.image.painter.busy)
+        waiting = window.image.painter.busy or window.table.pause.isActive()
+        return not (window.workers.busy or window.session.running or waiting)
 
     def drawn(self):
         window, painter = self.window, self.window.image.painter
@@ -150,8 +151,9 @@ class Stopwatch:
             times.append(1000 * (time.perf_counter() - start))
             self.note()
         median, most = np.percentile(times, [50, 90])
-        stall = 1000 * self.stall
-        print(f"{name:34}{median:6.0f} ms   9 in 10 within {most:6.0f}   stall {stall:4.0f}")
+        spread = f"9 in 10 within {most:6.0f}, longest {max(times):6.0f}"
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+        print(f"{name:28}{median:6.0f} ms  {spread}  stall {1000 * self.stall:4.0f}  {peak:.1f} GB")
 
 
 def actions(watch, path):
@@ -204,16 +206,8 @@ def actions(watch, path):
     )
     window.form.method.choose("mshi")
     session.change(detail=0.5)
-    watch.until(watch.idle)
-    print_peak()
     watch.time("Compare", window.comparing.toggle.trigger, done=watch.idle)
     window.comparing.leave()
-    print_peak()
-
-
-def print_peak():
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    print(f"{'Peak memory so far':34}{peak:6.1f} GB")
 
 
 def edits(watch, path):

@@ -104,12 +104,12 @@ def _shape_columns(labels: Labels, count: int, size: PixelSize) -> list[Column]:
 
 def _value_columns(image: Image, labels: Labels, count: int, tick: Tick) -> list[Column]:
     owners = labels.ravel()
-    where = slice(None) if owners.all() else np.flatnonzero(owners)
+    where = slice(None) if owners.all() else owners > 0
     owners, pixels = owners[where], with_channels(image.pixels)
     spans = sampling.extremes(pixels, image.valid).T
 
     def describe(channel: int) -> Any:
-        values = pixels.reshape(labels.size, -1)[where, channel]
+        values = pixels.reshape(labels.size, -1)[:, channel][where]
         return algorithms.measure_values(owners, count, values, tuple(spans[channel]))
 
     channels = algorithms.spread(describe, range(pixels.shape[2]), tick)
