@@ -67,7 +67,11 @@ def load_correction(folder: Folder, item: Item, mark: Mark) -> tuple[Project, Sa
     The categories are the folder's, and so are the rules, the scale and the channels' names
     unless it has its own.
     """
-    plan, (project, view) = folder.plan, load_project(folder.project_path(item))
+    plan, path = folder.plan, folder.project_path(item)
+    try:
+        project, view = load_project(path)
+    except MshiError as error:
+        raise MshiError(f"{error} To start this image afresh, remove {path}.") from error
     project = among_categories(project, plan.categories)
     names = plan.reading.channel_names
     if names and not mark.own_names and len(names) == len(project.plane.image.channel_names):

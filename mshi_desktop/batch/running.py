@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from mshi_desktop.batch.claims import claimed
 from mshi_desktop.batch.folder import STARTED, Folder, Standing
 from mshi_desktop.batch.items import BOOKS, Item
 from mshi_desktop.batch.pools import Pool, cluster_pool, core_count, local_pool
@@ -73,7 +74,12 @@ class Batch:
     def run(self, means: Means) -> Report:
         if means.workers is not None and means.workers < 1:
             raise MshiError(f"workers must be at least 1, not {means.workers}.")
-        folder, items = self._folder, self._folder.items()
+        items = self._folder.items()
+        with claimed(self._folder.out):
+            return self._run(items, means)
+
+    def _run(self, items: list[Item], means: Means) -> Report:
+        folder = self._folder
         folder.settle()
         write_bytes(folder.out / STARTED, b"")
         _remove_drafts(folder, items)

@@ -295,3 +295,16 @@ def test_a_missing_or_empty_folder_is_named(tmp_path, out):
         with pytest.raises(MshiError, match=words):
             run_batch(folder, out)
     assert not out.exists()
+
+
+def test_a_second_run_is_refused_while_the_first_lasts(source, tmp_path):
+    out, refusals = tmp_path / "out", []
+
+    def intrude(_report):
+        with pytest.raises(MshiError, match="Another run") as refusal:
+            run_batch(source, out, detail=0.9)
+        refusals.append(refusal)
+
+    first = run_batch(source, out, progress=intrude)
+    assert refusals and stored_plan(out).recipe.regions.detail == 0.5
+    assert run_batch(source, out, detail=0.9).run == first.run > 0
