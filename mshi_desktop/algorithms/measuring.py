@@ -156,10 +156,10 @@ def _ranks(values: Array) -> tuple[Array, Array]:
 def _tally(labels: Array, count: int, codes: Array, size: int) -> tuple[Array, Array, Array]:
     """Return each (label, code) pair that occurs, in order, and how often it does."""
     if (count + 1) * size <= 2 * len(labels):
-        counts = np.zeros((count + 1, size), np.int32)
-        _count_pairs(labels.astype(np.int32, copy=False), codes, counts)
-        found = np.flatnonzero(counts)
-        counts = counts.ravel()[found].astype(np.int64)
+        table = np.zeros((count + 1, size), np.int32)
+        _count_pairs(labels.astype(np.int32, copy=False), codes, table)
+        found = np.flatnonzero(table)
+        counts = table.ravel()[found].astype(np.intp)
     else:
         found, counts = np.unique(labels * np.int64(size) + codes, return_counts=True)
     return found // size, found % size, counts
