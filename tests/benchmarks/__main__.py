@@ -3,6 +3,7 @@
 python tests/benchmarks [speed] [scale] …
 """
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ SCRIPTS = {
     for path in sorted(Path(__file__).parent.glob("*.py"))
     if not path.stem.startswith(("_", "fit_"))
 }
+WITH_ROOT = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parents[2])}
 
 
 def main(names):
@@ -21,7 +23,7 @@ def main(names):
     failed = []
     for name in names or SCRIPTS:
         print(f"\n== {name} ==", flush=True)
-        if subprocess.run([sys.executable, SCRIPTS[name]]).returncode:
+        if subprocess.run([sys.executable, SCRIPTS[name]], env=WITH_ROOT).returncode:
             failed.append(name)
     return f"Failed: {', '.join(failed)}." if failed else 0
 

@@ -17,6 +17,7 @@ import psutil
 
 import mshi_desktop as mshi
 
+BERKELEY = Path(__file__).parents[3] / "shared" / "data" / "bsds500"
 COMMAND = [sys.executable, "-c", "from mshi_desktop.cli.main import main; exit(main())", "batch"]
 
 
@@ -133,7 +134,7 @@ def next_(source, scratch):
 
 
 if __name__ == "__main__":
-    folder, wanted, *count = sys.argv[1:]
+    folder, wanted, *count = sys.argv[1:] or (BERKELEY, "speed")
     measure = {each.__name__.strip("_"): each for each in (speed, memory, resume, next_)}[wanted]
     with tempfile.TemporaryDirectory() as name:
         (images := Path(name, "images")).mkdir()

@@ -20,6 +20,7 @@ import mshi_desktop as mshi
 from mshi_desktop.assets import samples
 from tests.reference.shapes import best_jaccard, flat_shapes, psnr
 
+BERKELEY = Path(__file__).parents[3] / "shared" / "data" / "bsds500"
 METHODS = ("improved-mean-shift", "random-cluster", "belief-network")
 
 
@@ -125,4 +126,8 @@ def compression():
 
 
 if __name__ == "__main__":
-    globals()[sys.argv[1]](*sys.argv[2:])
+    if sys.argv[1:]:
+        globals()[sys.argv[1]](*sys.argv[2:])
+    else:
+        peer(BERKELEY / "val", count=1)
+        times(BERKELEY / "val", every=5)

@@ -58,8 +58,8 @@ def kmeans():
     def ours(pixels, seed):
         return mshi.segment(pixels, "kmeans", classes=8, seed=seed).classes.ravel() - 1
 
-    def theirs(pixels, seed):
-        return KMeans(8, n_init=1, random_state=seed).fit(pixels.reshape(-1, 3)).labels_
+    def theirs(pixels, seed, **stop):
+        return KMeans(8, n_init=1, random_state=seed, **stop).fit(pixels.reshape(-1, 3)).labels_
 
     def error(pixels, classes):
         points = pixels.reshape(-1, 3)
@@ -74,7 +74,9 @@ def kmeans():
         mine, peer = np.median([[took for _, took in pair] for pair in runs], axis=0)
         errors = np.mean([[error(pixels, found) for found, _ in pair] for pair in runs], axis=0)
         excess = f"error {errors[0] / errors[1] - 1:+.2%}"
-        print(f"  {name:42}{mine:8.1f} ms {peer:8.1f} ms {peer / mine:6.1f}×, {excess}", flush=True)
+        print(f"  {name:42}{mine:8.1f} ms {peer:8.1f} ms {peer / mine:6.1f}×, {excess}")
+        peer = np.median([timed(partial(theirs, pixels, seed, tol=0))[1] for seed in SEEDS])
+        print(f"{'    if it too runs until nothing moves':56}{peer:8.1f} ms {peer / mine:6.1f}×")
 
 
 if __name__ == "__main__":

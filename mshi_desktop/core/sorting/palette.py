@@ -31,12 +31,12 @@ class Palette:
     @property
     def entropy(self) -> float:
         """The mean of the channels' entropies. Classes may share a level in one channel."""
-        bits = 0.0
-        for levels in self.rounded.T:
-            at_level = np.bincount(np.unique(levels, return_inverse=True)[1], self.sizes)
-            shares = at_level[at_level > 0] / self.sizes.sum()
-            bits -= shares @ np.log2(shares)
-        return float(abs(bits) / self.rounded.shape[1])
+        channels = self.rounded.shape[1]
+        bins = (self.rounded + (np.arange(channels) << 16)).ravel()
+        firsts = np.sort(bins).searchsorted(bins)
+        at_level = np.bincount(firsts, self.sizes.repeat(channels))
+        shares = at_level[at_level > 0] / self.sizes.sum()
+        return float(abs(shares @ np.log2(shares)) / channels)
 
     def counts(self) -> Array:
         """Return the histogram: (channels, levels)."""
